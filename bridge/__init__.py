@@ -1,0 +1,1 @@
+"""The outside world: wire formats, sockets, devices, lab files, recordings and the loop."""

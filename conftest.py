@@ -1,0 +1,30 @@
+"""Fixtures for both tests/ and bench/."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of third-party recordings. Only its absence as a whole skips a test."""
+    folder = Path(os.environ.get("TRIPCORE_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"no recordings at {folder}: set TRIPCORE_DATA")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run `tripcore ARGUMENTS...` to its end, as a user would."""
+
+    def run(*arguments, timeout=120, **options):
+        command = [sys.executable, "-m", "tripcore_cli", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
+
+    return run

@@ -1,0 +1,1 @@
+"""The tick: feet and depth in, a verdict out."""

@@ -1,0 +1,1 @@
+"""Where the wearer and the camera were when a frame was taken."""

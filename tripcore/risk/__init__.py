@@ -1,0 +1,1 @@
+"""Whether a foot will meet something, and how to avoid it."""

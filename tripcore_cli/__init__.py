@@ -1,0 +1,1 @@
+"""The `tripcore` command, the live view and reports."""

@@ -1,0 +1,1 @@
+"""One module a command: `xsens_side.command` is `tripcore xsens-side`."""
