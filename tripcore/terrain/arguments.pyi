@@ -1,0 +1,1 @@
+"""Compiled helpers only: see arguments.pxd."""
