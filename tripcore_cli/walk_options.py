@@ -1,0 +1,38 @@
+"""What every command that takes a walk accepts.
+
+def command(walk: WalkFile, mapping: MappingOption = None) -> None:
+    recording = load_walk(walk, mapping)
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tripcore import InputError, Walk
+
+WALK_FORMATS = "MVNX, MVN's Excel export, C3D, TRC, CSV or .npz"
+
+WalkFile = Annotated[Path, typer.Argument(metavar="WALK", help=f"A walk: {WALK_FORMATS}.")]
+WalkFiles = Annotated[list[Path], typer.Argument(metavar="WALK...", help=f"Walks: {WALK_FORMATS}.")]
+MappingOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map",
+        metavar="KEY=VALUE",
+        help="Say what the walk's file leaves open, such as left_ankle=LANK, pelvis=LASI+RASI, "
+        "units=mm, up=y, forward=-x, rate=100, time=COLUMN or subject=NAME. Repeat as needed.",
+    ),
+]
+
+
+def load_walk(path: Path, mapping: list[str] | None = None) -> Walk:
+    from bridge.labfiles import read_walk
+
+    pairs = {}
+    for entry in mapping or []:
+        key, equals, value = entry.partition("=")
+        if not equals:
+            raise InputError(f"--map takes KEY=VALUE, such as left_ankle=LANK, not '{entry}'")
+        pairs[key.strip()] = value.strip()
+    return read_walk(path, mapping=pairs)
