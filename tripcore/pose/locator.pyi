@@ -1,0 +1,4 @@
+from tripcore.pose.calibration import Calibration
+
+class Locator:
+    def __init__(self, calibration: Calibration | None = None) -> None: ...
