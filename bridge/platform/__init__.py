@@ -1,0 +1,1 @@
+"""Everything that differs between Linux and Windows. No other module tests the platform."""

@@ -1,0 +1,23 @@
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from bridge.platform.processes import SharedMemory
+
+_Record = TypeVar("_Record")
+
+class Ring(Generic[_Record]):
+    memory: SharedMemory
+    slots: int
+    capacity: int
+    def __init__(self, slots: int, capacity: int, memory: SharedMemory | None = None) -> None: ...
+    @property
+    def count(self) -> int: ...
+    def write_bytes(self, *parts: Any) -> None: ...
+    def read(self, number: int) -> _Record | None: ...
+    def newest(self) -> _Record | None: ...
+    def reader(self, *, from_start: bool = False) -> Reader[_Record]: ...
+
+class Reader(Generic[_Record]):
+    position: int
+    missed: int
+    def drain(self) -> Iterator[tuple[int, _Record]]: ...

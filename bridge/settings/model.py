@@ -1,0 +1,116 @@
+"""Every setting, with its default. docs/settings.md explains them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+)
+
+from bridge.address import LOOPBACK, Address
+
+CAMERAS = ("realsense", "sim", "none")
+
+
+def _beside_settings_file(path: Path, info: ValidationInfo) -> Path:
+    return Path((info.context or {}).get("folder", ""), path.expanduser())
+
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Whole = Annotated[int, Field(strict=True)]
+File = Annotated[Path, AfterValidator(_beside_settings_file)]
+HostPort = Annotated[Address, PlainValidator(Address.parse), PlainSerializer(str)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Network(Section):
+    listen: HostPort = Address(LOOPBACK, 9763)
+    peer: str | None = None  # None: 127.0.0.1, and listening beyond loopback is refused
+    send_to: HostPort | None = None  # None: the peer, port 9764
+    byte_order: Literal["little", "big"] = "little"
+
+
+class Belt(Section):
+    speed: Number | tuple[Number, Number] | None = None
+    rectangle: tuple[Number, Number, Number, Number] | None = None
+
+
+class Gait(Section):
+    predictor: Literal["default", "paper", "remote"] = "default"
+    profile: File | None = None
+
+
+class Risk(Section):
+    checker: Literal["default", "paper"] = "default"
+    shoe_length: Number | None = None
+    sensitivity: Number | None = None
+    advice_limits: tuple[Number, Number, Number] | None = None
+
+
+class Camera(Section):
+    source: str = "realsense"  # one of CAMERAS, or the path of a file
+    width: Whole = Field(848, ge=16, le=1280)
+    height: Whole = Field(480, ge=16, le=800)
+    rate: Whole = Field(30, ge=6, le=90)
+    calibration: File | None = None
+
+    @field_validator("source")
+    @classmethod
+    def _name_or_file(cls, source: str, info: ValidationInfo) -> str:
+        if source.lower() in CAMERAS:
+            return source.lower()
+        return str(_beside_settings_file(Path(source), info).absolute())
+
+
+class RealTime(Section):
+    priority: Whole = Field(80, ge=0, le=99)  # 0: do not ask
+    core: Whole | None = Field(None, ge=0)  # None: the last one
+    lock_memory: bool = True
+
+
+class Record(Section):
+    path: File | None = None
+    colour: bool = False
+
+
+class View(Section):
+    enabled: bool = False
+    listen: HostPort = Address(LOOPBACK, 8080)
+
+
+class Settings(Section):
+    network: Network = Field(default_factory=Network)
+    belt: Belt = Field(default_factory=Belt)
+    gait: Gait = Field(default_factory=Gait)
+    profiles: dict[str, File] = Field(default_factory=dict)  # in order, numbered from 1
+    risk: Risk = Field(default_factory=Risk)
+    camera: Camera = Field(default_factory=Camera)
+    realtime: RealTime = Field(default_factory=RealTime)
+    record: Record = Field(default_factory=Record)
+    view: View = Field(default_factory=View)
+
+    def controller_arguments(self) -> dict[str, Any]:
+        """Keywords for `tripcore.Controller`, with the files that they name loaded."""
+        from tripcore.gait.profile import Profile
+        from tripcore.pose.calibration import Calibration
+
+        profile, calibration = self.gait.profile, self.camera.calibration
+        return {
+            "belt_speed": self.belt.speed,
+            "belt_rectangle": self.belt.rectangle,
+            "predictor": self.gait.predictor,
+            "profile": Profile.load(profile) if profile else None,
+            "profiles": [Profile.load(path) for path in self.profiles.values()],
+            "calibration": Calibration.load(calibration) if calibration else None,
+            **dict(self.risk),
+        }
