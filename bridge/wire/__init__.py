@@ -1,0 +1,1 @@
+"""Wire formats: the native messages and MVN's network stream."""

@@ -1,0 +1,44 @@
+# A forecast as numbered datagrams, and back. Nothing is rounded on the way.
+#
+# The parts' values, joined, are a Prediction. Its curves are float32 in the core, and travel two to
+# a value, the first in the low 32 bits: two finite singles always make a finite double.
+from bridge.wire.layouts cimport PART_VALUES, PredictionMessage
+from bridge.wire.order cimport StreamOrder
+from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Forecast
+
+cdef enum:
+    CURVES = 12                 # path 3, spread 3, pitch, pitch spread, yaw, response 3
+    MAX_PARTS = 12
+    IN_FLIGHT = 8               # predictions whose parts may arrive mixed together
+
+cdef struct SwingValues:
+    double foot, under_way, first_ahead
+    double start_in, end_in, toe_off_in, heel_strike_in, landing_in, toe_clearance
+    double direction[2]
+    double origin[3]
+    double landing[3]
+    double landing_cov[3][3]
+    double curves[CURVES][PATH_POINTS >> 1]
+
+cdef struct Prediction:
+    double reasons, count
+    SwingValues swings[MAX_SWINGS]
+
+cdef union Parts:
+    Prediction prediction
+    double values[MAX_PARTS][PART_VALUES]
+
+cdef struct Gathering:          # the parts of one prediction so far
+    double sequence, time, parts
+    unsigned int arrived        # bit i: part i
+    Parts joined
+
+cdef struct Assembly:           # all zero at the start
+    Gathering gatherings[IN_FLIGHT]
+    StreamOrder order
+
+
+# Returns how many parts hold the forecast.
+cdef int take_apart(const Forecast* forecast, Parts* out) noexcept nogil
+# Returns an outcome, and writes `out` only when that is DECODED: a newer prediction is whole.
+cdef int gather(Assembly* assembly, const PredictionMessage* part, Forecast* out) noexcept nogil
