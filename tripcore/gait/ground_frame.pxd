@@ -1,6 +1,6 @@
 # From the feed's frame to the ground frame, in which a planted foot is still.
 #
-# The belt's velocity is that of whichever ankle lies flat: low, level and moving in a straight line.
+# The belt's velocity is that of the ankle that lies flat: low, level and moving in a straight line.
 # A long average of it is precise, and a short one notices when the belt changes speed.
 from libc.stdint cimport uint32_t
 

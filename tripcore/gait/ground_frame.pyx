@@ -114,7 +114,7 @@ cdef class GroundFrame:
         self.moving = speed > (0.05 if self.moving else 0.07) + doubt
 
     cdef double flatness(self, int foot, double* velocity) noexcept nogil:
-        """Fit a parabola to the ankle's recent track: 1 for a level straight line, 0 for a swing."""
+        """Fit a parabola to the recent track: 1 for a level straight line, 0 for a swing."""
         cdef double ages[RECENT]
         cdef double bends[RECENT]
         cdef double slope[3]

@@ -2,8 +2,14 @@
 
 from tripcore.codes cimport NO_PREDICTION
 
+from tripcore.gait.profile import Profile
+
 
 cdef class Predictor:
+    def profile(self):
+        """The profile in use, with what has been learned under it."""
+        return Profile()
+
     cdef void observe(self, const Body* body) noexcept nogil:
         pass
 
