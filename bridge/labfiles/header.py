@@ -1,0 +1,101 @@
+"""Tells a table's header from its data, given its first rows."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from bridge.labfiles.cells import is_number, is_word, plain, split_unit
+
+Row = list[str]
+MAX_HEADER_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Header:
+    above: list[Row]  # every row above the data that is not empty: titles, settings, names, units
+    names: Row  # one a column, without its unit; '' where a column has no name
+    units: Row  # lower case; from 'name (unit)' or from a row under the names; or ''
+    first_row: Row  # of the data
+
+    def find(self, *names: str) -> int | None:
+        """The column with the first of these names that is there, whatever case or punctuation."""
+        have = [plain(name) for name in self.names]
+        return next((have.index(plain(name)) for name in names if plain(name) in have), None)
+
+    def setting(self, *keys: str) -> str | None:
+        """A value above the table, written 'key, value', 'key: value' or 'key=value'."""
+        rows = [row for row in self.above if len(row) < 3 or row != self._named_row]
+        for key in map(plain, keys):
+            for row in rows:
+                for cell, following in zip(row, [*row[1:], ""], strict=True):
+                    name, _, value = cell.replace("=", ":").partition(":")
+                    if plain(split_unit(name)[0]) == key and (value.strip() or following):
+                        return value.strip() or following
+        return None
+
+    @property
+    def _named_row(self) -> Row:
+        return self.above[_row_of_names(self.above, len(self.names))] if self.above else []
+
+
+def find_header(rows: list[Row]) -> Header | None:
+    """`rows` have stripped cells, and none is empty. None if there are no numbers among them."""
+    start = _first_data_row(rows)
+    if start is None:
+        return None
+    above, width = rows[:start], max(map(used_width, rows[start : start + 20]))
+    named: Row = []
+    below: Row = []
+    if above:
+        at = _row_of_names(above, width)
+        if 2 * used_width(above[at]) > width:
+            named, below = above[at], above[-1] if at < start - 1 else []
+    width = max(width, used_width(named)) if not named else used_width(named)
+    pairs = [split_unit(cell.lstrip("#% ")) for cell in _padded(named, width)]
+    units = [
+        unit or under.strip("()[]").lower()
+        for (_, unit), under in zip(pairs, _padded(below, width), strict=True)
+    ]
+    return Header(above, [name for name, _ in pairs], units, rows[start])
+
+
+def used_width(row: Row) -> int:
+    return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell), 0)
+
+
+def _padded(row: Row, width: int) -> Row:
+    return (row + [""] * width)[:width]
+
+
+def _row_of_names(above: list[Row], width: int) -> int:
+    """Of the last three rows, the one that tells most columns apart; the lower, if they tie."""
+    last = range(len(above) - 1, max(len(above) - 4, -1), -1)
+    return max(last, key=lambda at: min(len(set(above[at]) - {""}), width))
+
+
+def _first_data_row(rows: list[Row]) -> int | None:
+    """Data is where three rows running have numbers, and words only in the usual columns."""
+    usual: Counter[frozenset[int]] = Counter()
+    for row in rows[-3:]:
+        usual[_word_columns(row)] += sum(map(is_number, row))
+    if not usual.total():  # a short table with a footer, or no table
+        for row in rows:
+            usual[_word_columns(row)] += sum(map(is_number, row))
+    if not usual.total():
+        return None
+    text_columns = usual.most_common(1)[0][0]
+    run = 0
+    for at, row in enumerate(rows):
+        numbers, strays = sum(map(is_number, row)), len(_word_columns(row) - text_columns)
+        # One bad cell does not make a row of numbers a header, if it has a header over it.
+        headed = at > 0 and 2 * used_width(rows[at - 1]) > used_width(row)
+        is_data = numbers > 0 and (strays == 0 or (headed and numbers > 2 * strays))
+        if not is_data and run and not numbers and 2 * used_width(row) < used_width(rows[at - 1]):
+            return at - run  # a footer
+        run = run + 1 if is_data else 0
+        if run == 3:
+            return at - 2
+    return len(rows) - run if run else None
+
+
+def _word_columns(row: Row) -> frozenset[int]:
+    return frozenset(column for column, cell in enumerate(row) if is_word(cell))

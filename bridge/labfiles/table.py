@@ -1,0 +1,218 @@
+"""The one reader of delimited text, as programs, spreadsheets and people write it.
+
+Tabs, semicolons, commas or spaces; decimal points or commas; titles and settings above the
+header; a row of units below it; empty rows; empty cells. NumPy parses the numbers, a block of
+lines at a time, and only in the columns that are asked for.
+"""
+
+import csv
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from bridge.labfiles.cells import is_number, is_word, plain, to_number
+from bridge.labfiles.header import MAX_HEADER_ROWS, Header, Row, find_header, used_width
+from tripcore import InputError
+from tripcore.stored import PathLike
+from tripcore.walk import Floats
+
+MAX_LINE = 2**17  # characters
+BLOCK = 2**18  # characters
+SEPARATORS = ("\t", ";", ",", "|", None)  # None: runs of spaces
+VICON_SECTIONS = frozenset(
+    {
+        "events",
+        "devices",
+        "trajectories",
+        "modeloutputs",
+        "joints",
+        "segments",
+        "gaitcycleparameters",
+    }
+)
+_FILLER = ' \t,;|"`\n'  # a line of these alone is empty
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: Header
+    separator: str | None
+    decimal: str | None  # None until a number shows it
+    first_line: int  # of the data, from 1
+    sectioned: bool  # a Vicon export: the table ends at the next title
+
+    def numbers(self, columns: Sequence[int], *, short_rows: bool = False) -> Floats:
+        """(rows, columns), NaN where a cell has no value.
+
+        `short_rows`: the format leaves out the empty cells at the end of a row.
+        """
+        parts = []
+        for first, block in self._blocks():
+            values = self._parse_plain(block, columns)
+            parts.append(
+                self._parse(first, block, columns, short_rows) if values is None else values
+            )
+        return np.concatenate(parts)
+
+    def texts(self, column: int) -> list[str]:
+        """One column as text, row for row with `numbers`."""
+        return [
+            row[column].strip()
+            for first, block in self._blocks()
+            for _, row in self._rows(first, block, short_rows=False)
+        ]
+
+    def _blocks(self) -> Iterator[tuple[int, list[str]]]:
+        with _open(self.path) as file:
+            first = self.first_line
+            next(islice(file, first - 1, first - 1), None)
+            while text := file.read(BLOCK):
+                block = (text + file.readline(MAX_LINE)).splitlines(keepends=True)
+                if self.sectioned and (end := _next_section(block)) is not None:
+                    yield first, block[:end]
+                    return
+                yield first, block
+                first += len(block)
+
+    def _parse_plain(self, block: list[str], columns: Sequence[int]) -> Floats | None:
+        """A block whose rows are alike and have a number in each cell asked for; else None."""
+        if not block or not block[0].strip(_FILLER):
+            return None
+        if self.separator is None:
+            widths = {len(line.split()) for line in block}
+        else:
+            widths = {line.count(self.separator) + 1 for line in block}
+        if widths != {len(self.header.first_row)} or min(widths) < len(self.header.names):
+            return None
+        if used_width(self.header.first_row) > len(self.header.names):
+            return None
+        if self.decimal == ",":
+            block = [line.replace(".", "?").replace(",", ".") for line in block]
+        try:
+            return np.loadtxt(
+                block, delimiter=self.separator, usecols=columns, ndmin=2, comments=None,
+                quotechar='"',
+            )  # fmt: skip
+        except ValueError:
+            return None
+
+    def _parse(
+        self, first: int, block: list[str], columns: Sequence[int], short_rows: bool
+    ) -> Floats:
+        values = []
+        for line, row in self._rows(first, block, short_rows):
+            cells = [row[column] or "nan" for column in columns]
+            try:
+                if self.decimal == ",":
+                    raise ValueError
+                values.append(list(map(float, cells)))
+            except ValueError:
+                values.append([self._number(row, column, line) for column in columns])
+        return np.array(values, dtype=float).reshape(len(values), len(columns))
+
+    def _rows(self, first: int, block: list[str], short_rows: bool) -> Iterator[tuple[int, Row]]:
+        width = len(self.header.names)
+        for line, text in enumerate(block, first):
+            if not text.strip(_FILLER) or text.startswith(("# ", "//")):
+                continue
+            row = _split(self.path, text, self.separator)
+            if len(row) < width and not text.endswith("\n"):
+                raise InputError(
+                    f"{self.path} is truncated: its last line, {line}, has {len(row)} of "
+                    f"{width} values"
+                )
+            if (len(row) < width and not short_rows) or "".join(row[width:]).strip():
+                raise InputError(
+                    f"{self.path}, line {line}: {max(used_width(row), min(len(row), width))} "
+                    f"values under {width} columns, in '{text.strip()[:30]}'"
+                )
+            yield line, row + [""] * (width - len(row))
+
+    def _number(self, row: Row, column: int, line: int) -> float:
+        try:
+            return to_number(row[column], self.decimal)
+        except ValueError:
+            cell, name = row[column].strip()[:30], self.header.names[column] or column + 1
+            hint = "; write it with no thousands separator" if set(cell) & set(".,") else ""
+            raise InputError(
+                f"{self.path}, line {line}, column {name}: '{cell}' is not a number{hint}"
+            ) from None
+
+
+def open_table(path: PathLike, *, section: str = "Trajectories") -> Table:
+    """Find the layout from the first lines. `section` picks one table of a Vicon export."""
+    path = Path(path)
+    with _open(path) as file:
+        lines = _lines(path, file)
+        head = list(islice(lines, MAX_HEADER_ROWS))
+        if not head:
+            raise InputError(f"{path} is empty")
+        sectioned = _next_section([head[0][1]]) == 0
+        if sectioned:
+            file.seek(0)
+            lines = _lines(path, file)
+            title = next((each for each in lines if _title(each[1]) == plain(section)), None)
+            if title is None:
+                raise InputError(f"{path} is a Vicon export with no '{section}' section")
+            head = list(islice(lines, MAX_HEADER_ROWS))
+            head = [title, *head[: _next_section([text for _, text in head])]]
+    separator = max(SEPARATORS, key=lambda each: _fit(path, head[-1][1], head[-2:][0][1], each))
+    for count in (20, MAX_HEADER_ROWS + 1):  # most headers are short, and wide rows cost time
+        rows = [
+            [cell.strip() for cell in _split(path, text, separator)] for _, text in head[:count]
+        ]
+        header = find_header(rows)
+        if header and len(header.above) < 10 and len(header.first_row) > 8:
+            break
+    if header is None:
+        raise InputError(f"{path} has no rows of numbers in its first {len(head)} lines")
+    start = len(header.above)
+    decimal = _decimal_mark([cell for row in rows[start : start + 10] for cell in row])
+    return Table(path, header, separator, decimal, head[start][0], sectioned)
+
+
+def _open(path: Path) -> TextIO:
+    return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def _lines(path: Path, file: TextIO) -> Iterator[tuple[int, str]]:
+    """The lines that are not empty, numbered from 1."""
+    for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+        if "\0" in text:
+            raise InputError(f"{path} is binary or UTF-16: save it as UTF-8 text")
+        if len(text) == MAX_LINE:
+            raise InputError(f"{path}, line {number}: longer than {MAX_LINE} characters")
+        if text.strip(_FILLER):
+            yield number, text
+
+
+def _split(path: Path, text: str, separator: str | None) -> Row:
+    if len(text) >= MAX_LINE:
+        raise InputError(f"{path} has a line of more than {MAX_LINE} characters")
+    if '"' not in text:
+        return text.rstrip("\n").split(separator)
+    return next(csv.reader([text.strip("\n ")], delimiter=separator or " ", skipinitialspace=True))
+
+
+def _fit(path: Path, last: str, previous: str, separator: str | None) -> int:
+    """How well a separator cuts two lines into numbers."""
+    cells = [cell.strip() for text in (last, previous) for cell in _split(path, text, separator)]
+    return 2 * sum(map(is_number, cells)) - sum(map(is_word, cells)) * (separator is None)
+
+
+def _decimal_mark(cells: list[str]) -> str | None:
+    points, commas = (sum(mark in cell and is_number(cell) for cell in cells) for mark in ".,")
+    return None if points == commas == 0 else "," if commas > points else "."
+
+
+def _title(text: str) -> str:
+    return plain(text[:40]) if text[:1].isalpha() or text[:1] == '"' else ""
+
+
+def _next_section(lines: list[str]) -> int | None:
+    return next((at for at, text in enumerate(lines) if _title(text) in VICON_SECTIONS), None)
