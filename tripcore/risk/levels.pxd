@@ -1,0 +1,29 @@
+# The level's state machine. A warning rises at once and falls only when it has been unfounded for
+# a while. Faults outrank it in this order:
+#
+#   a body fault                          unknown, and every warning is forgotten
+#   a hazard                              caution or trip
+#   a ground fault or unseen ground       unknown
+#   none of these                         clear
+from libc.stdint cimport uint32_t
+
+from tripcore.gait.forecast cimport Swing
+from tripcore.risk.assessment cimport Assessment, Hazard
+from tripcore.risk.finding cimport Finding
+
+
+cdef class Levels:
+    cdef float odds_scale       # what the sensitivity multiplies a contact's odds by
+    cdef int level              # as last settled
+    cdef double trip_until      # s, the host's clock
+    cdef double caution_until
+    cdef double unseen_until
+    cdef Hazard hazard          # behind the warning that is being held
+    cdef double hazard_time     # when that was found
+
+    # CLEAR, CAUTION or TRIP for one swing.
+    cdef int grade(self, const Swing* swing, const Finding* finding) noexcept nogil
+    # Set the level, reasons and hazard from this tick's worst grade and the hazard behind it.
+    cdef void settle(self, double now, uint32_t reasons, int grade, const Hazard* hazard,
+                     Assessment* out) noexcept nogil
+    cdef void restart(self) noexcept nogil

@@ -1,0 +1,25 @@
+# Turns a forecast and the map into a tick's assessment: each swing is checked (sweep.pxd, or
+# landing_column.pxd for the `paper` checker and for swings with no path), and the findings set the
+# level (levels.pxd).
+from libc.stdint cimport uint32_t
+
+from tripcore.body cimport Body
+from tripcore.gait.forecast cimport Forecast
+from tripcore.risk.assessment cimport Assessment
+from tripcore.risk.levels cimport Levels
+from tripcore.risk.shoe cimport ShoeFitter
+from tripcore.risk.sweep cimport Sweep
+from tripcore.terrain.columns cimport Columns
+
+
+cdef class Monitor:
+    cdef bint paper
+    cdef ShoeFitter fitter
+    cdef Sweep sweep
+    cdef Levels levels
+
+    # `reasons` holds every fault raised so far, the forecast's included. Fills all of `out`.
+    cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,
+                     const Body* ground, const Columns* columns, Assessment* out) noexcept nogil
+    # The feed broke off: forget warnings and advice.
+    cdef void restart(self) noexcept nogil

@@ -1,0 +1,60 @@
+"""From a forecast and the map to a level and advice."""
+
+from libc.string cimport memset
+
+from tripcore.codes cimport BODY_FAULTS, CLEAR
+from tripcore.gait.forecast cimport ALONG, MAX_SWINGS, PATH_POINTS, Swing
+from tripcore.risk.assessment cimport Hazard
+from tripcore.risk.finding cimport Finding
+from tripcore.risk.landing_column cimport check_landing_column
+
+from tripcore.errors import InputError
+from tripcore.risk.settings import CHECKERS, SENSITIVITY, SHOE_LENGTH, AdviceLimits, checked_number
+
+
+cdef inline bint has_path(const Swing* swing) noexcept nogil:
+    return swing.first_ahead < PATH_POINTS or swing.path[ALONG][PATH_POINTS - 1] != 0
+
+
+cdef class Monitor:
+    def __init__(self, checker="default", shoe_length=None, sensitivity=None, advice_limits=None):
+        if checker not in CHECKERS:
+            raise InputError(f"checker must be one of {', '.join(CHECKERS)}, not {checker!r}")
+        shoe_length = SHOE_LENGTH if shoe_length is None else shoe_length
+        sensitivity = SENSITIVITY if sensitivity is None else sensitivity
+        self.paper = checker == "paper"
+        self.fitter = ShoeFitter(checked_number("shoe_length", shoe_length, 0.12, 0.4, " m"))
+        self.sweep = Sweep()
+        self.levels = Levels(checked_number("sensitivity", sensitivity, 0, 1))
+        AdviceLimits.of(advice_limits)
+
+    cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,
+                     const Body* ground, const Columns* columns, Assessment* out) noexcept nogil:
+        cdef int count = 0 if reasons & BODY_FAULTS else min(forecast.count, <int>MAX_SWINGS)
+        cdef int worst = CLEAR, index, grade
+        cdef const Swing* swing
+        cdef Finding finding
+        cdef Hazard hazard
+        memset(out, 0, sizeof(Assessment))
+        memset(&hazard, 0, sizeof(Hazard))
+        if count:
+            self.fitter.observe(forecast, ground)
+        for index in range(count):
+            swing = &forecast.swings[index]
+            if self.paper or not has_path(swing):
+                check_landing_column(swing, columns, &finding)
+            else:
+                self.sweep.check(swing, &self.fitter.shoes[swing.foot], columns, &finding)
+            reasons |= finding.ground
+            # One foot's swings often share a hazard, so their risks do not add up.
+            out.risk[swing.foot] = max(out.risk[swing.foot], finding.probability)
+            grade = self.levels.grade(swing, &finding)
+            if grade > worst:
+                worst = grade
+                hazard.foot, hazard.probability = swing.foot, finding.probability
+                hazard.contact_in, hazard.height = finding.contact_in, finding.height
+                hazard.position = finding.position
+        self.levels.settle(now, reasons, worst, &hazard, out)
+
+    cdef void restart(self) noexcept nogil:
+        self.levels.restart()

@@ -1,0 +1,96 @@
+"""Reads the map in a walker's own frame."""
+
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcpy
+
+from tripcore.codes cimport BELT_ASSUMED_FLAT, UNSEEN_GROUND
+from tripcore.terrain.columns cimport (
+    ASSUMED_FLOOR, CELLS_PER_METRE, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index,
+)
+
+cdef float CELL = 1.0 / CELLS_PER_METRE
+cdef float SURVEY_STEP = 0.04       # m between looks along the lane
+cdef float SURVEY_SIDE = 0.03       # m from the lane's middle to the looks beside it
+cdef int UNSEEN_LOOKS = 2           # in a row; a smaller gap is a dropout of the camera
+cdef int MAX_LOOKS = 80
+
+
+cdef inline bint any_hazard(uint64_t states) noexcept nogil:
+    """Of eight states at once: one more than RAISED or SUNKEN has bit 2 set."""
+    return (states + 0x0101010101010101ULL) & 0x0404040404040404ULL != 0
+
+
+cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil:
+    cdef int32_t first[2]
+    cdef int32_t last[2]
+    cdef double middle[2]
+    cdef float half_length = (strip.along[1] - strip.along[0]) / 2
+    cdef float half_width = (strip.across[1] - strip.across[0]) / 2
+    cdef float x = strip.direction[0], y = strip.direction[1], reach
+    cdef int axis
+    out.count = 0
+    to_ground(strip, strip.along[0] + half_length, strip.across[0] + half_width, middle)
+    for axis in range(2):
+        reach = (half_length * abs(strip.direction[axis])
+                 + half_width * abs(strip.direction[1 - axis]))
+        first[axis] = max(cell_of(middle[axis] - reach), columns.first[axis])
+        last[axis] = min(cell_of(middle[axis] + reach), columns.first[axis] + MAP_SIDE - 1)
+
+    cdef float corner[2]  # the centre of the first cell
+    middle[:] = [(first[0] + 0.5) / CELLS_PER_METRE, (first[1] + 0.5) / CELLS_PER_METRE]
+    to_strip(strip, middle, corner)
+    cdef int32_t i, j, word, index
+    cdef uint64_t states
+    cdef float along, across
+    cdef int count = 0
+    for i in range(first[0], last[0] + 1):
+        for word in range(first[1] & ~7, last[1] + 1, 8):  # aligned, so that none wraps
+            memcpy(&states, &columns.state[column_index(i, word)], 8)
+            if not any_hazard(states):
+                continue
+            for j in range(max(word, first[1]), min(word + 7, last[1]) + 1):
+                index = column_index(i, j)
+                along = corner[0] + CELL * ((i - first[0]) * x + (j - first[1]) * y)
+                across = corner[1] + CELL * ((j - first[1]) * x - (i - first[0]) * y)
+                if (columns.state[index] >= RAISED and count < MAX_CELLS
+                        and strip.along[0] <= along < strip.along[1]
+                        and strip.across[0] <= across < strip.across[1]):
+                    out.cells[count] = Cell(along, across, columns.top_mm[index] * <float>0.001,
+                                            columns.spread_mm[index] * <float>0.001)
+                    count += 1
+    out.count = count
+
+
+cdef inline int state_at(const Columns* columns, const Strip* strip, float along,
+                         float across) noexcept nogil:
+    cdef double point[2]
+    to_ground(strip, along, across, point)
+    # Measured from the window's corner, truncation is as good as floor(), and much cheaper.
+    cdef double i = point[0] * CELLS_PER_METRE - columns.first[0]
+    cdef double j = point[1] * CELLS_PER_METRE - columns.first[1]
+    if not (0 <= i < MAP_SIDE and 0 <= j < MAP_SIDE):
+        return UNSEEN
+    return columns.state[column_index(columns.first[0] + <int>i, columns.first[1] + <int>j)]
+
+
+cdef uint32_t survey(const Columns* columns, const Strip* strip, const float* along,
+                     const float* across, int count) noexcept nogil:
+    cdef uint32_t reasons = 0
+    cdef int point = 0, in_a_row = 0, look, side, state, unseen
+    cdef float place
+    for look in range(MAX_LOOKS):
+        place = along[0] + look * SURVEY_STEP
+        while point < count and along[point] < place:
+            point += 1
+        if point == count:
+            break
+        unseen = 0
+        for side in range(-1, 2):
+            state = state_at(columns, strip, place, across[point] + side * SURVEY_SIDE)
+            unseen += state == UNSEEN
+            if state == ASSUMED_FLOOR:
+                reasons |= BELT_ASSUMED_FLAT
+        in_a_row = in_a_row + 1 if unseen >= 2 else 0
+        if in_a_row == UNSEEN_LOOKS:
+            reasons |= UNSEEN_GROUND
+    return reasons

@@ -1,0 +1,36 @@
+# The default check: how likely the whole shoe is to meet a hazard in one predicted swing.
+#
+# The sole's two edges are traced through the swing, which gives for each 2 cm slice of the way
+# the lane that the shoe takes and the least height at which it passes. The path's sideways error
+# is one unknown for the whole swing, tried at OFFSETS values. At each, the likeliest contact with
+# any column counts: more or higher columns can only raise the risk. A drop counts when a third of
+# the landed sole is over it, tried at as many landing spots.
+from tripcore.gait.forecast cimport Swing
+from tripcore.risk.finding cimport Finding
+from tripcore.risk.shoe cimport Shoe, Tracks
+from tripcore.risk.strip cimport Cells, Strip
+from tripcore.terrain.columns cimport Columns
+
+cdef enum:
+    SLICES = 160                # of 2 cm: the longest stride and its margins
+    OFFSETS = 64
+
+cdef struct Slice:              # how the shoe passes one slice of the way; metres
+    float right                 # the middle of the sole, at its most to the right
+    float left
+    float height                # of the sole, at its lowest
+    float toe_height
+    float toe_point             # where in the path the toe arrives, as a fractional index
+    float low_point             # ... and the sole is lowest
+
+
+cdef class Sweep:
+    cdef Strip strip
+    cdef Tracks tracks
+    cdef Slice slices[SLICES]
+    cdef Cells found
+
+    cdef void check(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
+                    Finding* out) noexcept nogil
+    cdef void lay_strip(self, const Swing* swing, const Shoe* shoe, float blur) noexcept nogil
+    cdef void slice_way(self, int first, int begin, int end) noexcept nogil
