@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from tripcore import Intrinsics
 from tripcore.walk import Floats
 
-SIGMA = 0.0035  # 1/m, in inverse depth
-WAVES = ((0.003, 0.15), (0.010, 0.55), (0.04, 0.3))  # blur in radians, share of the variance
-ROUGHNESS, ROUGHNESS_BLUR = 0.3, 0.03
-LOSS_BELOW, LOSS_BLUR = 2, 0.005
+# Fitted to real frames of floors by bench/studies/depth_noise.py.
+SIGMA = 0.0049  # 1/m: in inverse depth the noise is the same at every range
+WAVES = ((0.0015, 0.03), (0.004, 0.19), (0.012, 0.2), (0.035, 0.33), (0.1, 0.25))  # radians, share
+ROUGHNESS, ROUGHNESS_BLUR = 0.45, 0.02  # some patches are noisier than others: the heavy tails
+LOSS_BELOW, LOSS_BLUR = 2, 0.005  # of 256 pixels, this many have no data, in patches
 
 COUNTS_PER_SIGMA = 1000
 WAVE_UNIT = SIGMA / COUNTS_PER_SIGMA / 2**0.5  # a frame adds two fields: one fixed, one moving

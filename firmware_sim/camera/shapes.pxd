@@ -71,6 +71,7 @@ cdef inline void cast_limb(Shape limb, const float* xs, float y, float* nearness
         at = (b - sqrtf(larger(room, zero))) / a * ray_along - centre_along
         at = smaller(larger(at, -reach), reach)
         b = ray_centre + at * ray_along
-        room = b * b - ray_squared * (centre_squared + at * (2 * centre_along + at) - radius_squared)
+        a = centre_squared + at * (2 * centre_along + at) - radius_squared
+        room = b * b - ray_squared * a
         a = ray_squared / (b - sqrtf(larger(room, zero)))
         nearness[u] = larger(nearness[u], a if room > -<float>1e-7 else zero)
