@@ -78,9 +78,13 @@ cdef class Encoder:
         store_doubles(message.values, length // sizeof(double), self.big_endian, out)
         return length
 
-    def verdict_datagram(self, Verdict verdict, Health health):
+    def verdict_datagram(self, Verdict verdict, health=None):
         cdef uint8_t out[MAX_MESSAGE_BYTES]
-        return out[:self.verdict(&verdict, &health, out)]
+        cdef Health given
+        memset(&given, 0, sizeof(Health))
+        if health is not None:
+            given = health
+        return out[:self.verdict(&verdict, &given, out)]
 
     def split_datagrams(self, bytes feet not None, Forecast forecast):
         cdef uint8_t out[MAX_MESSAGE_BYTES]

@@ -1,6 +1,8 @@
 """Native messages to and from bytes, for programs outside the loop."""
 
+import math
 import struct
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -32,8 +34,7 @@ _KINDS = {struct.pack(f"{o}d", kind): (o, LAYOUTS[kind]) for kind in LAYOUTS for
 
 def pack(layout: Layout, *, big_endian: bool = False, **fields: ArrayLike) -> bytes:
     """Any message, from its fields by name. Those left out are 0."""
-    values = np.zeros(layout.size, ">f8" if big_endian else "<f8")
-    values[:2] = layout.kind, VERSION
+    values = np.zeros(layout.size)
     for name, field in fields.items():
         if name not in layout.slots:
             raise InputError(f"the {layout.name} message has no field {name}")
@@ -41,9 +42,14 @@ def pack(layout: Layout, *, big_endian: bool = False, **fields: ArrayLike) -> by
         if given.size != slots.size:
             raise InputError(f"{name} takes {slots.size} values, not {given.size}")
         slots[:] = given
-    if not np.isfinite(values).all():
+    return pack_values(layout, values[2:].tolist(), big_endian=big_endian)
+
+
+def pack_values(layout: Layout, values: Sequence[float], *, big_endian: bool = False) -> bytes:
+    """Any message, from all of its values in order, `sequence` first."""
+    if not all(map(math.isfinite, values)):
         raise InputError(f"the {layout.name} message cannot carry NaN or infinity")
-    return values.tobytes()
+    return struct.pack(f"{'<>'[big_endian]}{layout.size}d", layout.kind, VERSION, *values)
 
 
 def unpack(datagram: bytes) -> SimpleNamespace:
@@ -56,7 +62,7 @@ def unpack(datagram: bytes) -> SimpleNamespace:
     values = struct.unpack(f"{order}{layout.size}d", datagram)
     if values[1] != VERSION:
         raise InputError(f"the {layout.name} message has version {values[1]:g}, not {VERSION}")
-    if not np.isfinite(values).all():
+    if not all(map(math.isfinite, values)):
         raise InputError(f"the {layout.name} message holds NaN or infinity")
     fields = {name: values[slots] for name, slots in layout.slots.items()}
     return SimpleNamespace(**{name: v if len(v) > 1 else v[0] for name, v in fields.items()})
