@@ -14,8 +14,10 @@ cdef double STILL_BELT = 0.002      # m of travel between two samples
 
 
 cdef Pose _pose(matrix):
-    return {"rotation": [list(row[:3]) for row in matrix[:3]],
-            "position": [row[3] for row in matrix[:3]]}
+    cdef Pose pose
+    pose.rotation = [row[:3] for row in matrix[:3]]
+    pose.position = [row[3] for row in matrix[:3]]
+    return pose
 
 
 cdef void _blend_bodies(const Body* first, const Body* second, double share,

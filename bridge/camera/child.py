@@ -1,0 +1,81 @@
+"""The camera's process: `stream` is its entry point.
+
+The library can block for 15 s after an unplug, and for ever in `stop()`. So a camera that fails is
+not stopped or reopened: the process ends, or is killed for its silence, and a new one starts.
+"""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from bridge.camera.device import Mode, start_camera
+from bridge.camera.library import Shot, next_shot, realsense
+from bridge.camera.recordings import read_shots
+from bridge.camera.relay import Relay
+from bridge.children.context import Context
+from tripcore import InputError, Reason
+
+RETRY = 0.5  # s between looks for a camera
+FIRST_FRAME, GIVE_UP = 5.0, 2.0  # s without a good frame, before a restart
+LONGEST_PAUSE = 0.5  # s between a file's frames; a longer step is a jump of its stamps
+
+
+def stream(context: Context) -> None:
+    source, relay = context.settings.camera.source, Relay(context.rings)
+    if source != "realsense":
+        _play_file(context, relay, source)
+    elif pipeline := _wait_for_camera(context, relay):
+        _stream_live(context, relay, pipeline)
+
+
+def _wait_for_camera(context: Context, relay: Relay) -> Any:
+    camera = context.settings.camera
+    while context.beat(working=False):
+        fault = Reason.CAMERA_DRIVER
+        try:
+            realsense()
+            fault = Reason.NO_CAMERA
+            if pipeline := start_camera(Mode(camera.width, camera.height, camera.rate)):
+                return pipeline
+            relay.report(fault, "there is no RealSense camera: plug one in, or see --camera")
+        except (InputError, RuntimeError) as error:
+            relay.report(fault, f"cannot start the camera: {error}")
+        time.sleep(RETRY)
+    return None
+
+
+def _stream_live(context: Context, relay: Relay, pipeline: Any) -> None:
+    first_due, working = time.monotonic() + FIRST_FRAME, False
+    while context.beat(working=working):
+        try:
+            shot = next_shot(pipeline, 0.25)
+        except RuntimeError as error:
+            context.rings.depth.write_fault(Reason.NO_CAMERA)
+            raise InputError(f"the camera was lost: {error}") from error
+        now = time.monotonic()
+        if shot:
+            relay.pass_on(shot, now, time.time())
+        working = bool(shot and not relay.fault)
+        if now > (relay.last_good + GIVE_UP if relay.last_good > 0 else first_due):
+            raise InputError("it gives no usable frames")
+
+
+def _play_file(context: Context, relay: Relay, path: str) -> None:
+    for shot in _paced(read_shots(path, colour=True)):
+        relay.pass_on(shot._replace(on_wall_clock=False), time.monotonic(), time.time())
+        if not context.beat(working=not relay.fault):
+            return
+    relay.report(Reason.NO_CAMERA, f"{path} has ended")
+
+
+def _paced(shots: Iterator[Shot]) -> Iterator[Shot]:
+    due, last_stamp, period = None, 0.0, 1 / 30
+    for shot in shots:
+        if due is None:
+            due = time.monotonic()
+        else:
+            period = step if 0 < (step := shot.stamp - last_stamp) <= LONGEST_PAUSE else period
+            due += period
+        last_stamp = shot.stamp
+        time.sleep(max(0, due - time.monotonic()))
+        yield shot

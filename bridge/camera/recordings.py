@@ -1,0 +1,68 @@
+"""Reads RealSense recordings (.bag and .db3): every frame, however slow the reader."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.camera.library import Shot, can_start, new_pipeline, next_shot, realsense
+from tripcore import InputError, Intrinsics
+from tripcore.stored import PathLike
+
+SUFFIXES = (".bag", ".db3")
+_PATIENCE = 10.0  # s for the next frame of a file that has not ended
+
+
+def read_frames(path: PathLike) -> Iterator[tuple[NDArray[np.uint16], Intrinsics, float]]:
+    """Each depth image, its intrinsics, and its stamp in seconds on the recording's own clock."""
+    for shot in read_shots(path):
+        yield shot.depth, shot.camera, shot.stamp
+
+
+def read_shots(path: PathLike, *, colour: bool = False) -> Iterator[Shot]:
+    file = Path(path)
+    file.open("rb").close()  # the library's own message would not say what is wrong
+    if file.suffix not in SUFFIXES:  # the library picks its reader by this, letter case included
+        raise InputError(f"{file} is not named as a RealSense recording is: .bag or .db3")
+    try:
+        yield from _play(file, colour)
+    except RuntimeError as error:
+        cause = " ".join(str(error).rpartition("Reason: ")[2].split())
+        raise InputError(f"{file} is not a readable RealSense recording: {cause}") from error
+
+
+def _play(file: Path, colour: bool) -> Iterator[Shot]:
+    rs, pipeline = realsense(), new_pipeline()
+    config = _config(file, colour)
+    if colour and not can_start(pipeline, config):
+        config = _config(file, False)
+    playback = config.resolve(rs.pipeline_wrapper(pipeline)).get_device().as_playback()
+    playback.set_real_time(False)
+    pipeline.start(config)
+    try:
+        any_depth, last_seen = False, time.monotonic()
+        while time.monotonic() - last_seen < _PATIENCE:
+            ended = playback.current_status() == rs.playback_status.stopped
+            if shot := next_shot(pipeline, 0.05):
+                yield shot
+                any_depth, last_seen = True, time.monotonic()
+            elif ended and any_depth:
+                return
+            elif ended:
+                raise RuntimeError("it has no depth frames")
+        raise RuntimeError("it stops short")
+    finally:
+        pipeline.stop()
+
+
+def _config(file: Path, colour: bool) -> Any:
+    rs = realsense()
+    config = rs.config()
+    config.enable_device_from_file(str(file), repeat_playback=False)
+    config.enable_stream(rs.stream.depth)
+    if colour:
+        config.enable_stream(rs.stream.color, 0, 0, rs.format.rgb8, 0)  # 0: any size and rate
+    return config

@@ -1,0 +1,1 @@
+"""Markers from an NDI optical system, through the RTC3D server of First Principles."""
