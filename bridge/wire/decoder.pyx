@@ -101,9 +101,10 @@ cdef class Decoder:
         out.kind = COMMAND
         return DECODED
 
-    def read(self, bytes datagram not None):
+    def read(self, const uint8_t[::1] datagram not None):
         cdef Event event
-        cdef int outcome = self.decode(datagram, len(datagram), &event)
+        cdef size_t length = datagram.shape[0]
+        cdef int outcome = self.decode(&datagram[0] if length else NULL, length, &event)
         events = {}
         if outcome == DECODED and event.kind == BODY:
             events["body"] = event.payload.body

@@ -11,19 +11,20 @@ cdef enum:
 cdef int recognise(Cast* cast, int number, const Body* body) noexcept nogil:
     cdef Character* character = &cast.characters[number]
     cdef Stance stance
-    cdef bint wearer
+    cdef bint wearer, together
     stance.time = body.time
     memcpy(stance.points, body.ankle, sizeof(body.ankle))
     memcpy(stance.points[2], body.pelvis, sizeof(body.pelvis))
     wearer = number == cast.wearer if cast.chosen else is_wearer(cast, number, &stance)
+    together = (stance.time == cast.stance.time
+                or (character.seen and character.stance.time == cast.stance.time))
     character.seen, character.stance = True, stance
     if wearer:
         cast.wearer, cast.stance, cast.absent = number, stance, 0
         cast.poses = min(cast.poses + 1, <int>SETTLING)
         character.bystander = False
         return DECODED
-    if fabs(stance.time - cast.stance.time) < 0.1 and not follows(&cast.stance, &stance):
-        character.bystander = True
+    character.bystander = together or is_bystander(cast, number, &stance)
     cast.absent = min(cast.absent + 1, <int>MISSED)
     return MVN_WEARER_LOST if cast.absent == MISSED else IGNORED
 
@@ -37,17 +38,19 @@ cdef bint is_wearer(const Cast* cast, int number, const Stance* stance) noexcept
         if follows(&cast.stance, stance):
             return True
         # A jump is for the core to judge, unless someone else has been given this id.
-        return not (character.bystander or is_someone_else(cast, number, stance))
+        return not is_bystander(cast, number, stance)
     if not same_person and stance.time != cast.stance.time and follows(&cast.stance, stance):
         return True
-    return cast.absent == MISSED and not character.bystander
+    return cast.absent == MISSED and not is_bystander(cast, number, stance)
 
 
-cdef bint is_someone_else(const Cast* cast, int number, const Stance* stance) noexcept nogil:
+cdef bint is_bystander(const Cast* cast, int number, const Stance* stance) noexcept nogil:
+    """Whether this id, or this body under another id, was seen together with the wearer."""
     cdef int other
+    if cast.characters[number].bystander:
+        return True
     for other in range(CHARACTERS):
-        if (other != number and cast.characters[other].bystander
-                and follows(&cast.characters[other].stance, stance)):
+        if cast.characters[other].bystander and follows(&cast.characters[other].stance, stance):
             return True
     return False
 
