@@ -29,10 +29,14 @@ MappingOption = Annotated[
 def load_walk(path: Path, mapping: list[str] | None = None) -> Walk:
     from bridge.labfiles import read_walk
 
+    return read_walk(path, mapping=parse_mapping(mapping))
+
+
+def parse_mapping(mapping: list[str] | None) -> dict[str, str]:
     pairs = {}
     for entry in mapping or []:
         key, equals, value = entry.partition("=")
         if not equals:
             raise InputError(f"--map takes KEY=VALUE, such as left_ankle=LANK, not '{entry}'")
         pairs[key.strip()] = value.strip()
-    return read_walk(path, mapping=pairs)
+    return pairs

@@ -55,8 +55,8 @@ class C3dFile:
                     f"{path} is truncated or damaged: its C3D parameters cannot be read"
                 ) from error
         held = max(0, self.path.stat().st_size - self._start) // self._frame_bytes
-        if self.frames == WORD_MAX and held > WORD_MAX + BLOCK // self._frame_bytes:
-            self.frames = held  # its writer had no way to state more
+        if self.frames == WORD_MAX < held:  # its writer had no way to state more
+            self.frames = max(WORD_MAX, held - self._padding_frames(held))
         if held < self.frames:
             raise InputError(f"{path} is truncated: it holds {held} of its {self.frames} frames")
 
@@ -120,6 +120,13 @@ class C3dFile:
         self.analog_rate = self.rate * self._samples_per_frame
         self.point_labels = self._labels("POINT:LABELS", int(header.point_count))
         self.analog_labels = self._labels("ANALOG:LABELS", channels)
+
+    def _padding_frames(self, held: int) -> int:
+        """How many frames' worth of zeros fill the last block."""
+        count = min(held, BLOCK // self._frame_bytes + 1)
+        offset = self._start + (held - count) * self._frame_bytes
+        tail = np.fromfile(self.path, np.uint8, count * self._frame_bytes, offset=offset)
+        return (len(tail) - len(np.trim_zeros(tail, "b"))) // self._frame_bytes
 
     def _labels(self, name: str, count: int) -> list[str]:
         return (self.strings(name) + [""] * count)[:count]

@@ -88,7 +88,8 @@ def _first_data_row(rows: list[Row]) -> int | None:
         numbers, strays = sum(map(is_number, row)), len(_word_columns(row) - text_columns)
         # One bad cell does not make a row of numbers a header, if it has a header over it.
         headed = at > 0 and 2 * used_width(rows[at - 1]) > used_width(row)
-        is_data = numbers > 0 and (strays == 0 or (headed and numbers > 2 * strays))
+        is_data = (headed and numbers > 2 * strays) if strays else (numbers > 0 or run > 0)
+        is_data |= not any(map(is_word, row))
         if not is_data and run and not numbers and 2 * used_width(row) < used_width(rows[at - 1]):
             return at - run  # a footer
         run = run + 1 if is_data else 0

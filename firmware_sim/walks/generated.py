@@ -94,7 +94,7 @@ def _foot_path(t: Floats, steps: _Steps, outward: int) -> tuple[Floats, Floats, 
     step = np.searchsorted(steps.strike + 0.6 * steps.swing, t)  # changes while the foot is flat
     phase = 1 + (t - steps.strike[step]) / steps.swing[step]
     start, stride = steps.footprint[step - 1], np.diff(steps.footprint, axis=0)[step - 1]
-    eased = np.clip(phase, 0, 1) ** 1.12
+    eased = np.clip(phase / 1.05, 0, 1) ** 1.05  # the heel skids a few millimetres
     carried = eased**2 * (3 - 2 * eased)
     yaw = steps.yaw[step - 1] + carried * np.diff(steps.yaw)[step - 1]
     pitch = foot.pitch_curve(phase, stride[:, 0])

@@ -1,0 +1,171 @@
+"""Which columns of a table hold which marker, and which the time."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bridge.labfiles.cells import is_number, listed, plain, split_unit
+from bridge.labfiles.header import Header, Row, used_width
+from bridge.labfiles.markers import select_markers
+from bridge.labfiles.options import Options, length_unit, stated_rate
+from bridge.labfiles.recording import Recording, Timing, chosen_points
+from tripcore import InputError
+from tripcore.walk import Floats
+
+TIME = ("time", "t", "timestamp", "seconds", "times", "timesec", "timeseconds", "elapsed time")
+COUNTER = ("frame", "frame number", "frames", "frame no", "frame index", "sample", "field")
+RATE = (
+    "data rate", "export frame rate", "frequency", "frame rate", "sample rate", "sampling rate",
+    "sampling frequency", "rate", "fps", "rate hz",
+)  # fmt: skip
+BELTS = ("belt speed", "left belt speed", "right belt speed", "treadmill speed")
+_AXIS_ALONE = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xyz])\d*", re.IGNORECASE)
+_AXIS_LAST = re.compile(r"(.+?)(?:[ _.:\-]*pos(?:ition)?|_t)?[ _.:\-]*([xyz])", re.IGNORECASE)
+_AXIS_FIRST = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xyz])[ _.:\-]+(.+)", re.IGNORECASE)
+Markers = dict[str, tuple[int, ...]]  # a label: its x, y and z columns
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    markers: Markers
+    time: int | None = None
+    time_unit: str = ""
+    counter: int | None = None
+    rate: float | None = None
+    units: str | None = None
+    frames: str | None = None  # how many rows the header promises
+
+
+def read_columns(
+    header: Header, layout: Layout, numbers: Callable[[Sequence[int]], Floats], options: Options
+) -> Recording:
+    if not layout.markers:
+        raise InputError(
+            "found no markers: they need a column each for x, y and z, named like left_ankle_x. "
+            f"The columns are: {listed(header.names)}"
+        )
+    selection = select_markers(list(layout.markers), options)
+    spatial = [column for label in selection.labels for column in layout.markers[label]]
+    time = layout.time if options.time is None else header.find(split_unit(options.time)[0])
+    if options.time is not None and time is None:
+        raise InputError(f"it has no column '{options.time}', only {listed(header.names)}")
+    belts = [column for name in BELTS if (column := header.find(name)) is not None]
+    others = [column for column in (time, layout.counter, *belts) if column is not None]
+    values = numbers(spatial + others)
+    if layout.frames and layout.frames.isdecimal() and len(values) < int(layout.frames) - 1:
+        raise InputError(f"it is truncated: it holds {len(values)} of {layout.frames} frames")
+    by_column = dict(zip(others, values[:, len(spatial) :].T, strict=True))
+    timing = Timing(
+        stamps=None if time is None else by_column[time],
+        stamp_unit=layout.time_unit if time is None or options.time is None else header.units[time],
+        counter=None if layout.counter is None else by_column[layout.counter],
+        rate=layout.rate,
+    )
+    positions = values[:, : len(spatial)].reshape(len(values), len(spatial) // 3, 3)
+    units = layout.units or length_unit(header.units[spatial[0]] if header.units else None)
+    belt = values[:, -len(belts) :].mean(axis=1) if belts else None
+    return Recording(layout.kind, *chosen_points(selection, positions), timing, units, belt=belt)
+
+
+def find_layout(header: Header) -> Layout:
+    rate = stated_rate(header.setting(*RATE))
+    for at, row in enumerate(header.above):
+        if plain(row[0]) == "markernames":
+            return _qualisys(header, [name for name in row[1:] if name], rate)
+        if plain(row[0]) == "datarate" and at + 2 < len(header.above):
+            return _trc(header.above[at:])
+    if header.above and plain(header.above[0][0]) == "trajectories":  # Vicon: the rate comes next
+        rate = stated_rate(header.above[1][0])
+    stacked = _stacked(header.above)
+    time, time_unit = _column(header, TIME)
+    return Layout(
+        "table", stacked or _flat(header.names), time, time_unit, _column(header, COUNTER)[0], rate,
+        length_unit(header.setting("length units", "units", "unit")) or _unit_row(header),
+    )  # fmt: skip
+
+
+def _column(header: Header, names: Sequence[str]) -> tuple[int | None, str]:
+    """A column and its unit. Under a header of several rows, its name may be in any of them."""
+    if (column := header.find(*names)) is not None:
+        return column, header.units[column]
+    for row in header.above[-3:]:
+        for column, cell in enumerate(row[:3] if used_width(row) > 6 else []):
+            name, unit = split_unit(cell)
+            if plain(name) in map(plain, names):
+                return column, unit
+    return None, ""
+
+
+def _unit_row(header: Header) -> str | None:
+    return length_unit(header.above[-1][used_width(header.above[-1]) - 1]) if header.above else None
+
+
+def _triples(names: Row, first: int) -> Markers:
+    return {name: tuple(range(first + 3 * n, first + 3 * n + 3)) for n, name in enumerate(names)}
+
+
+def _trc(rows: list[Row]) -> Layout:
+    """Keys, their values, then 'Frame#', 'Time' and a name for every three columns."""
+    keys, values, names = rows[:3]
+    settings = dict(zip(map(plain, keys), values, strict=False))
+    spaced = names[2 : used_width(names)]
+    if any(spaced[1::3]) or any(spaced[2::3]):
+        spaced = [name for name in spaced if name]
+    else:
+        spaced = spaced[::3]  # a marker with no name keeps its columns
+    return Layout(
+        "TRC", _triples(spaced, 2), 1, "s", 0, stated_rate(settings.get("datarate")),
+        length_unit(settings.get("units")), settings.get("numframes"),
+    )  # fmt: skip
+
+
+def _qualisys(header: Header, names: Row, rate: float | None) -> Layout:
+    """Track Manager's TSV. The frame and time columns, and the row of names, are optional."""
+    first = 2 if header.find("frame") == 0 or len(header.first_row) % 3 == 2 else 0
+    markers = (
+        (_flat(header.names) if header.find(f"{names[0]} x") is not None else {}) if names else {}
+    )
+    return Layout(
+        "Qualisys TSV", markers or _triples(names, first), counter=0 if first else None, rate=rate,
+        units="mm", frames=header.setting("no of frames"),
+    )  # fmt: skip
+
+
+def _flat(names: Row) -> Markers:
+    """One name a column: 'LANK_X', 'LeftFoot.PosX', 'Right Foot x' or 'x_left_ankle'."""
+    axes: dict[str, dict[str, int]] = {}
+    labels: dict[str, str] = {}
+    for column, name in enumerate(names):
+        if found := _AXIS_FIRST.fullmatch(name[:200]):
+            axis, label = found.groups()
+        elif found := _AXIS_LAST.fullmatch(name[:200]):
+            label, axis = found.groups()
+        else:
+            continue
+        label = labels.setdefault(plain(label), label)
+        axes.setdefault(label, {}).setdefault(axis.lower(), column)
+    return {label: (at["x"], at["y"], at["z"]) for label, at in axes.items() if len(at) == 3}
+
+
+def _stacked(above: list[Row]) -> Markers:
+    """A row of X, Y, Z under a row of names: Vicon, Motive, and pandas' two-level columns."""
+    for at in range(len(above) - 1, max(0, len(above) - 4), -1):
+        axes = [_AXIS_ALONE.fullmatch(split_unit(cell)[0]) for cell in above[at]]
+        if sum(map(bool, axes)) >= 6:
+            break
+    else:
+        return {}
+    titled = {plain("".join(row[:2])): row for row in above[:at]}
+    quantity = next((row for row in above[:at] if "position" in map(plain, row[2:])), [])
+    rows = (titled.get("name", above[at - 1]), quantity, titled.get("type", []))
+    names, quantities, types = (row + [""] * len(axes) for row in rows)
+    name, found = "", []
+    for column, axis in enumerate(axes):
+        name = names[column] or name
+        if axis and not is_number(name) and plain(quantities[column]) in ("", "position"):
+            # Motive lists a measured marker after its fitted twin, and the measured one counts.
+            found.append((plain(types[column]) != "marker", column, f"{name} {axis[1]}"))
+    found.sort()
+    markers = _flat([name for _, _, name in found])
+    return {label: tuple(found[at][1] for at in triple) for label, triple in markers.items()}

@@ -1,0 +1,176 @@
+"""Finds the ankles, toes, heels and pelvis among a file's marker names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from bridge.labfiles.cells import listed, plain
+from bridge.labfiles.options import Options
+from bridge.labfiles.series import POINTS, seen
+from tripcore import InputError
+from tripcore.walk import Floats
+
+# Names without their side, case or punctuation; the best first. 'a+b' is the mean of two markers.
+FOOT_PARTS = {
+    "ankle": (
+        # The lateral malleolus, then the joint's centre, then the foot segment's origin.
+        "ank ankle lm fal lmal anklelat anklelateral latankle lateralankle latank anklat lank "
+        "ankleout malleoluslat malleoluslateral lateralmalleolus latmalleolus latmal mallat "
+        "malleolus mal ml lma ankl anl anklel lankle ajc anklejc anklejoint anklejointcenter "
+        "anklecenter foot talus"
+    ),
+    "toe": (
+        "toe fm2 mt1+mt5 mt2 toetip toes fm1+fm5 toein+toeout toemed+toelat forefoot2 meta2 mth2 "
+        "mth1+mth5 met1+met5 fmh+vmh smh 2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
+    ),
+    "heel": "hee heel fcc cal calc ca heelback calcaneus hl",
+}
+PELVIS = (
+    "pelvis lasi+rasi+lpsi+rpsi lasis+rasis+lpsis+rpsis lias+rias+lips+rips lfwt+rfwt+lbwt+rbwt "
+    "lwaistfront+rwaistfront+lwaistback+rwaistback waistlfront+waistrfront+waistlback+waistrback "
+    "lasi+rasi+sacr+sacr lasis+rasis+sacr+sacr lasis+rasis+sacrum+sacrum "
+    "lasis+rasis+vsacral+vsacral waistlfront+waistrfront+waistback+waistback hips hip midhip "
+    "lhip+rhip lasi+rasi lasis+rasis lpsi+rpsi lpsis+rpsis sacr sacrum vsacral com centerofmass "
+    "centreofmass"
+)
+_SPELLINGS = ("{0}{2}", "{1}{2}", "{2}{0}", "{2}{1}", "{0}t{2}")  # l, left, the part
+_SEPARATOR = re.compile(r"[:_ .\-/]+")
+_NOT_A_POSITION = re.compile(
+    r"(?<![a-z])(vel|velocity|acc|accel|acceleration|force|moment|angle|gyr|gyro|rot|rotation|grf"
+    r"|cop)(?![a-z])"
+)
+Mean = tuple[str, ...]  # labels whose mean is one point
+
+
+def _spelled(side: str, part: str) -> list[str]:
+    return [form.format(side[0], side, part) for form in _SPELLINGS]
+
+
+def _known_names() -> dict[str, str]:
+    """Every spelling that is understood, and the name that it stands for."""
+    parts = {part for names in FOOT_PARTS.values() for part in re.split("[ +]", names)}
+    names = {name: name for name in re.split("[ +]", PELVIS)}
+    for side in ("left", "right"):
+        for part in sorted(parts | {"asi", "psi", "asis", "psis", "ias", "ips", "hip"}):
+            names |= dict.fromkeys(_spelled(side, part), side[0] + part)
+    return names
+
+
+_KNOWN = _known_names()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """For each field of a Walk, the ways to get it from this file, the best first."""
+
+    choices: Mapping[str, list[Mean]]
+
+    @property
+    def labels(self) -> list[str]:
+        every = (label for means in self.choices.values() for mean in means for label in mean)
+        return list(dict.fromkeys(every))
+
+    def points(self, markers: Mapping[str, Floats]) -> tuple[dict[str, Floats], dict[str, str]]:
+        """The points, and the markers that each came from. One that is seldom seen gives way."""
+        points, sources = {}, {}
+        for name, means in self.choices.items():
+            best = 0.0
+            for mean in means:
+                point = np.asarray(sum(markers[label] for label in mean)) / len(mean)
+                share = float(np.mean(seen(point))) if len(point) else 0.0
+                if share > 1.5 * best:
+                    points[name], sources[name], best = point, "+".join(dict.fromkeys(mean)), share
+                if best > 2 / 3:
+                    break
+        return points, sources
+
+
+def select_markers(labels: list[str], options: Options) -> Selection:
+    given = {name: _given(name, text, labels, options) for name, text in options.points.items()}
+    subjects = {name: _choices(known) | given for name, known in _by_subject(labels).items()}
+    if options.subject is not None:
+        if plain(options.subject) not in map(plain, subjects):
+            raise InputError(
+                f"there is no subject '{options.subject}'; found: {listed(list(subjects))}"
+            )
+        subjects = {
+            name: c for name, c in subjects.items() if plain(name) == plain(options.subject)
+        }
+    elif given.get("left_ankle"):
+        owner = _subject_of(given["left_ankle"][0][0], list(subjects))
+        subjects = {owner: subjects.get(owner, given)}
+    walkers = {name: choices for name, choices in subjects.items() if _has_feet(choices)}
+    if not walkers and _has_feet(given):
+        return Selection(given)
+    if not walkers:
+        raise InputError(
+            "found no left and right ankle; name them with --map left_ankle=NAME "
+            f"--map right_ankle=NAME. The markers are: {listed(labels)}"
+        )
+    if len(walkers) > 1 and "" not in walkers:
+        raise InputError(
+            f"there are several subjects: {listed(list(walkers))}; choose with --map subject=NAME"
+        )
+    return Selection(walkers.get("") or next(iter(walkers.values())))
+
+
+def _has_feet(choices: Mapping[str, list[Mean]]) -> bool:
+    return all(
+        choices.get(f"{side}_ankle") or (choices.get(f"{side}_toe") and choices.get(f"{side}_heel"))
+        for side in ("left", "right")
+    )
+
+
+def _splits(label: str) -> Iterator[tuple[str, str]]:
+    """Each way to read a label as a subject's prefix and a name, the shortest prefix first."""
+    yield "", plain(label)
+    for gap in _SEPARATOR.finditer(label[:200]):
+        yield label[: gap.start()], plain(label[gap.end() :])
+
+
+def _by_subject(labels: list[str]) -> dict[str, dict[str, str]]:
+    subjects: dict[str, dict[str, str]] = defaultdict(dict)
+    for label in labels:
+        for prefix, name in _splits(label):
+            known = _KNOWN.get(name.removesuffix("marker").removesuffix("study"))  # OpenCap's
+            if known and not _NOT_A_POSITION.search(prefix.lower()):
+                subjects[prefix].setdefault(known, label)
+                break
+    return subjects
+
+
+def _subject_of(label: str, subjects: list[str]) -> str:
+    return next((prefix for prefix, _ in _splits(label) if prefix and prefix in subjects), "")
+
+
+def _choices(known: Mapping[str, str]) -> dict[str, list[Mean]]:
+    choices = {}
+    for field in POINTS:
+        side, _, part = field.partition("_")
+        prefix, names = (side[0], FOOT_PARTS[part]) if part else ("", PELVIS)
+        means = ([prefix + name for name in mean.split("+")] for mean in names.split())
+        choices[field] = [
+            tuple(known[name] for name in mean) for mean in means if known.keys() >= set(mean)
+        ]
+    return choices
+
+
+def _given(field: str, text: str, labels: list[str], options: Options) -> list[Mean]:
+    if plain(text) == "none":
+        return []
+    mean = []
+    for name in [text] if text in labels else [name.strip() for name in text.split("+")]:
+        matches = [name] if name in labels else [
+            label for label in labels for prefix, rest in _splits(label)
+            if rest == plain(name) and plain(options.subject or prefix) == plain(prefix)
+        ]  # fmt: skip
+        if len(matches) != 1:
+            count = "several markers" if matches else "no marker"
+            raise InputError(
+                f"{field}={name} names {count}. The markers are: {listed(matches or labels)}"
+            )
+        mean.append(matches[0])
+    return [tuple(mean)]

@@ -1,0 +1,44 @@
+"""What every format's reader hands over: the file's own numbers, and what it says about them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bridge.labfiles.markers import Selection
+from tripcore.walk import Floats
+
+MISSING_FROM = 9999999.0  # and up: NDI writes -3.7e28 for a hidden marker, and Cortex 9999999
+
+
+@dataclass(frozen=True)
+class Timing:
+    stamps: Floats | None = None
+    stamp_unit: str = ""
+    counter: Floats | None = None  # of frames
+    rate: float | None = None  # Hz
+    exact: bool = False  # the stamps are kept just as they are
+
+
+@dataclass(frozen=True)
+class Recording:
+    kind: str
+    points: Mapping[str, Floats]  # by the Walk's field; (N, 3) in the file's units and axes
+    sources: Mapping[str, str]  # the markers that each point came from
+    timing: Timing
+    units: str | None = None
+    z_up: bool = False  # the format fixes the axes, so they are kept
+    rotations: Mapping[str, Floats] = field(default_factory=dict)
+    belt: Floats | None = None  # (N,) m/s, backwards; or (N, 2), with the format's axes
+
+
+def chosen_points(
+    selection: Selection, positions: Floats
+) -> tuple[dict[str, Floats], dict[str, str]]:
+    """`positions` are (N, labels, 3). A marker at the origin, or absurdly far, was not seen."""
+    markers = {}
+    for at, label in enumerate(selection.labels):
+        marker = markers[label] = positions[:, at].copy()
+        size = np.abs(marker) @ np.ones(3)
+        marker[~((size > 0) & (size < MISSING_FROM))] = np.nan
+    return selection.points(markers)
