@@ -1,0 +1,1 @@
+"""Real gait in simulated scenes: what the controller warns of, scored against the truth."""
