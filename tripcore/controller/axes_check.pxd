@@ -1,0 +1,19 @@
+# Notices a feed whose samples are possible but whose frame is not ours: z is not up, or left and
+# right are swapped. Both show only over a step or two.
+from libc.stdint cimport uint32_t
+
+from tripcore.body cimport Body
+
+
+cdef class AxesCheck:
+    cdef Body previous
+    cdef bint started
+    cdef double level_in_z_at   # s, sender's time, when the ankles were last equal in z
+    cdef double lying_until     # ... until which the last sign of another up axis counts
+    cdef double left_offset     # m that the left ankle runs to the left of the right, on average
+
+    # Takes ground-frame samples. Returns FEED_AXES, FEET_SWAPPED or 0.
+    cdef uint32_t observe(self, const Body* body) noexcept nogil
+    cdef bint z_is_not_up(self, const Body* body) noexcept nogil
+    cdef bint sides_are_swapped(self, const Body* body) noexcept nogil
+    cdef void restart(self) noexcept nogil

@@ -1,0 +1,52 @@
+# The tick. A sample goes through the feed check, into the ground frame and to the predictor; a
+# depth frame is located and merged into the map; a decision checks the forecast against the map.
+# Live runs, replays and the Python API all come through `apply`, which allocates nothing.
+from libc.stdint cimport int32_t, uint16_t, uint32_t
+
+from tripcore.body cimport Body
+from tripcore.controller.axes_check cimport AxesCheck
+from tripcore.controller.events cimport Command, Event, Verdict
+from tripcore.controller.feed_check cimport FeedCheck
+from tripcore.gait.forecast cimport Forecast
+from tripcore.gait.ground_frame cimport GroundFrame
+from tripcore.gait.predictor cimport Predictor
+from tripcore.pose.locator cimport Locator
+from tripcore.risk.monitor cimport Monitor
+from tripcore.terrain.terrain_map cimport TerrainMap
+
+
+cdef class Core:
+    cdef FeedCheck feed
+    cdef AxesCheck axes
+    cdef GroundFrame ground
+    cdef readonly Predictor predictor   # None: forecasts come from another computer
+    cdef Locator locator
+    cdef readonly TerrainMap terrain
+    cdef Monitor monitor
+
+    cdef Body ground_body           # the newest accepted sample, in the ground frame
+    cdef Forecast forecast          # ground frame
+    cdef bint forecast_is_due       # a sample came after the forecast was made
+    cdef uint32_t motion_faults     # what the belt and the axes check said of that sample
+    cdef uint32_t frame_faults      # why the newest depth frame could not be merged
+    cdef bint has_depth
+    cdef double depth_taken         # s, host clock, of the newest merged frame
+
+    cdef int32_t profile_count
+    cdef int32_t walker
+    cdef Command command            # the last one
+    cdef bint command_accepted
+    cdef long long reset_number     # of the last RESET; -1 before the first
+
+    # `pixels` is read for a DEPTH event only.
+    cdef void apply(self, Event* event, const uint16_t* pixels) noexcept nogil
+    # The forecast of the last decision, in the feed's frame as of the newest sample.
+    cdef void export_forecast(self, Forecast* out) noexcept nogil
+
+    cdef void observe(self, const Event* event) noexcept nogil
+    cdef void merge(self, const Event* event, const uint16_t* pixels) noexcept nogil
+    cdef void import_forecast(self, const Forecast* forecast) noexcept nogil
+    cdef bint obey(self, const Command* command) noexcept nogil
+    cdef void decide(self, double now, Verdict* verdict) noexcept nogil
+    cdef uint32_t camera_faults(self, double now) noexcept nogil
+    cdef void restart(self) noexcept nogil

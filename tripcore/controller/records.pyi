@@ -1,0 +1,13 @@
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from tripcore.controller.core import Core
+
+KINDS: dict[int, str]
+
+def record_of(raw: bytes | bytearray | memoryview) -> tuple[str, dict[str, Any]]: ...
+def apply_record(
+    core: Core, kind: str, fields: dict[str, Any], depth: ArrayLike | None = None
+) -> dict[str, Any] | None: ...
+def forecast_of(core: Core) -> dict[str, Any]: ...
