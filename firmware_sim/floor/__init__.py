@@ -1,0 +1,1 @@
+"""A simulated EMFi floor, and people to walk on it."""

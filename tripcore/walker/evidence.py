@@ -1,0 +1,49 @@
+"""From each step's likelihoods to a name, a confidence, or "stranger"."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tripcore.walk import Floats
+
+
+@dataclass(frozen=True)
+class Match:
+    best: str  # the nearest enrolled person, even for a stranger
+    name: str | None  # `best`, or None for a stranger
+    confidence: float  # 0 to 1, that the walker is `best` and neither another nor a stranger
+    score: float  # how far the likeness to `best` is above the stranger threshold
+    steps: int  # how many were usable
+
+
+def weigh(names: list[str], enrolled_steps: list[int], people: Floats, anyone: Floats) -> Match:
+    """`people` (steps, people) and `anyone` (steps,) are log-likelihoods."""
+    count = len(anyone)
+    best, share = likeliest(people)
+    # A turn or a stumble says little about anyone, so the two weakest steps in five are left out.
+    likeness = float(np.sort(people[:, best] - anyone)[count * 2 // 5 :].mean())
+    score = likeness - _threshold(len(names), enrolled_steps[best])
+    enrolled = 0.5 + 0.5 * math.tanh(score * _worth(count) / 2)
+    return Match(names[best], names[best] if score > 0 else None, share * enrolled, score, count)
+
+
+def likeliest(people: Floats) -> tuple[int, float]:
+    """The likeliest person, and their probability if the walker is known to be enrolled."""
+    evidence = people.mean(axis=0) * _worth(len(people))
+    best = int(evidence.argmax())
+    return best, 1 / float(np.exp(evidence - evidence[best]).sum())
+
+
+def _threshold(people: int, enrolled_steps: int) -> float:
+    """A larger gallery holds a nearer look-alike, and a model of more steps is sharper.
+
+    The cap keeps the largest galleries from turning their own people away.
+    """
+    sharpness = math.log(min(max(enrolled_steps, 10), 100) / 10)
+    return min(1 + 0.5 * sharpness + (0.1 + 0.85 * sharpness) * math.log(people), 10.5)
+
+
+def _worth(steps: int) -> float:
+    """Steps of one walk share their errors, so their evidence grows slowly and levels off."""
+    return 0.3 * math.sqrt(min(steps, 10))
