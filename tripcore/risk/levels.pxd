@@ -26,4 +26,6 @@ cdef class Levels:
     # Set the level, reasons and hazard from this tick's worst grade and the hazard behind it.
     cdef void settle(self, double now, uint32_t reasons, int grade, const Hazard* hazard,
                      Assessment* out) noexcept nogil
+    # Advice is being given, so its hazard still counts: following it must not read as clear.
+    cdef void prolong(self, double now) noexcept nogil
     cdef void restart(self) noexcept nogil

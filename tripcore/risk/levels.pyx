@@ -65,6 +65,9 @@ cdef class Levels:
             self.level = UNKNOWN if reasons & GROUND_FAULTS else CLEAR
         out.level, out.reasons = self.level, reasons
 
+    cdef void prolong(self, double now) noexcept nogil:
+        self.caution_until = now + CAUTION_HOLD
+
     cdef void restart(self) noexcept nogil:
         self.level = UNKNOWN
         self.trip_until = self.caution_until = self.unseen_until = -INFINITY

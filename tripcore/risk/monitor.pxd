@@ -1,10 +1,11 @@
 # Turns a forecast and the map into a tick's assessment: each swing is checked (sweep.pxd, or
 # landing_column.pxd for the `paper` checker and for swings with no path), and the findings set the
-# level (levels.pxd).
+# level (levels.pxd). While there is a warning, the steps are planned anew (advisor.pxd).
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body
 from tripcore.gait.forecast cimport Forecast
+from tripcore.risk.advisor cimport Advisor
 from tripcore.risk.assessment cimport Assessment
 from tripcore.risk.levels cimport Levels
 from tripcore.risk.shoe cimport ShoeFitter
@@ -17,6 +18,7 @@ cdef class Monitor:
     cdef ShoeFitter fitter
     cdef Sweep sweep
     cdef Levels levels
+    cdef Advisor advisor
 
     # `reasons` holds every fault raised so far, the forecast's included. Fills all of `out`.
     cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,

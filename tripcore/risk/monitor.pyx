@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from tripcore.codes cimport BODY_FAULTS, CLEAR
+from tripcore.codes cimport BODY_FAULTS, CAUTION, CLEAR
 from tripcore.gait.forecast cimport ALONG, MAX_SWINGS, PATH_POINTS, Swing
 from tripcore.risk.assessment cimport Hazard
 from tripcore.risk.finding cimport Finding
@@ -26,7 +26,7 @@ cdef class Monitor:
         self.fitter = ShoeFitter(checked_number("shoe_length", shoe_length, 0.12, 0.4, " m"))
         self.sweep = Sweep()
         self.levels = Levels(checked_number("sensitivity", sensitivity, 0, 1))
-        AdviceLimits.of(advice_limits)
+        self.advisor = Advisor(AdviceLimits.of(advice_limits))
 
     cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,
                      const Body* ground, const Columns* columns, Assessment* out) noexcept nogil:
@@ -54,7 +54,14 @@ cdef class Monitor:
                 hazard.foot, hazard.probability = swing.foot, finding.probability
                 hazard.contact_in, hazard.height = finding.contact_in, finding.height
                 hazard.position = finding.position
+
+        if count == 0 or self.paper or not has_path(&forecast.swings[0]):
+            self.advisor.restart()
+        elif self.advisor.advise(now, worst > CLEAR or self.levels.level >= CAUTION, forecast,
+                                 self.fitter.shoes, columns, out):
+            self.levels.prolong(now)
         self.levels.settle(now, reasons, worst, &hazard, out)
 
     cdef void restart(self) noexcept nogil:
         self.levels.restart()
+        self.advisor.restart()

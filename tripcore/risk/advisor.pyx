@@ -1,0 +1,128 @@
+"""When step advice is given, held and withdrawn."""
+
+from libc.math cimport INFINITY, hypot
+from libc.string cimport memset
+
+from tripcore.gait.forecast cimport ACROSS, ALONG, UP, Swing
+from tripcore.risk.blocks cimport cover
+from tripcore.risk.course cimport STEPS, Step
+from tripcore.risk.planner cimport Move
+from tripcore.risk.strip cimport gather, to_ground
+
+cdef int WORK = 160                 # of the planner in one tick; about 20 ns each
+cdef int MAP_EVERY = 4              # ticks; reading the map takes the place of planning
+cdef int TICKS_TO_ADVISE = 3        # of planning before a change is given out
+cdef int TICKS_TO_STOP = 8          # ... before the search is given up
+cdef float SAFE = 0.0               # standard deviations of margin
+cdef float GIVEN_BEFORE = 0.1       # s before lift-off
+cdef float STOP_BEFORE = 0.75       # s before the lift-off of a step that cannot be made safe
+cdef double STOP_HOLD = 0.3         # s
+cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is not the usual gait
+cdef double OLDEST_USUAL = 5        # s
+cdef float SAME_HEADING = 0.94      # the cosine of 20 degrees
+
+
+cdef inline int first_to_land(const Forecast* forecast) noexcept nogil:
+    """Its index, if a swing of the other foot follows it; else -1."""
+    cdef int index
+    for index in range(forecast.count - 1):
+        if forecast.swings[index].landing_in > 0:
+            return index if forecast.swings[index + 1].foot != forecast.swings[index].foot else -1
+    return -1
+
+
+cdef class Advisor:
+    def __init__(self, limits):
+        self.course = Course()
+        self.planner = Planner(self.course, limits)
+        self.restart()
+
+    cdef bint advise(self, double now, bint warned, const Forecast* forecast, const Shoe* shoes,
+                     const Columns* columns, Assessment* out) noexcept nogil:
+        cdef int first = first_to_land(forecast), foot
+        cdef const float* heading
+        cdef const float* usual
+        self.release(forecast)
+        if warned and first >= 0:
+            heading = forecast.swings[first].direction
+            usual = self.course.usual[forecast.swings[first].foot].swing.direction
+            if (now - self.advised_at > AFTER_EFFECT or now - self.remembered_at > OLDEST_USUAL
+                    or heading[0] * usual[0] + heading[1] * usual[1] < SAME_HEADING):
+                self.course.remember(forecast, first)
+                self.remembered_at, self.planner.side = now, 0
+            self.plan(forecast, first, shoes, columns)
+            self.decide(now, forecast, first)
+        else:
+            self.ticks = 0
+
+        for foot in range(2):
+            if self.held[foot].active:
+                out.advice[foot], self.advised_at = self.held[foot].change, now
+        out.stop = now < self.stop_until
+        return out.stop or self.advised_at == now
+
+    cdef void restart(self) noexcept nogil:
+        memset(self.held, 0, sizeof(self.held))
+        self.ticks = 0
+        self.advised_at = self.remembered_at = self.stop_until = -INFINITY
+        self.planner.restart()
+
+    cdef void release(self, const Forecast* forecast) noexcept nogil:
+        """Advice ends when its swing has landed, or is no longer expected."""
+        cdef const Swing* swing
+        cdef Held* held
+        cdef bint ahead[2]
+        cdef int index
+        ahead[:] = [False, False]
+        for index in range(forecast.count):
+            swing = &forecast.swings[index]
+            held = &self.held[swing.foot]
+            if held.active and swing.landing_in > 0 and (
+                    hypot(swing.origin[0] - held.origin[0], swing.origin[1] - held.origin[1])
+                    < 0.1):
+                ahead[swing.foot] = True
+        for index in range(2):
+            self.held[index].active = ahead[index]
+
+    cdef void plan(self, const Forecast* forecast, int first, const Shoe* shoes,
+                   const Columns* columns) noexcept nogil:
+        cdef int foot = forecast.swings[first].foot
+        cdef const Held* held = &self.held[foot]
+        cdef bint reading = self.ticks % MAP_EVERY == 0
+        if self.ticks == 0:
+            memset(&self.planner.best, 0, sizeof(self.planner.best))
+        elif foot != self.leading:
+            self.planner.advance()
+        self.leading = foot
+        self.ticks += 1
+        if reading:
+            self.course.lay_strip(forecast, first)
+            gather(columns, &self.course.strip, &self.found)
+            cover(&self.found, &self.course.strip, &self.planner.blocks)
+        self.course.lay_steps(forecast, first, shoes, held.target if held.active else NULL)
+        self.planner.first_is_held = held.active
+        if held.active:
+            self.planner.best.moves[0].change[UP] = held.change.clearance
+        self.planner.improve(columns, &shoes[foot], 0 if reading else WORK)
+
+    cdef void decide(self, double now, const Forecast* forecast, int first) noexcept nogil:
+        cdef const Step* step = &self.course.steps[0]
+        cdef const Move* move = &self.planner.best.moves[0]
+        cdef Held* held = &self.held[step.foot]
+        cdef int index
+        for index in range(<int>held.active, STEPS):
+            if (self.ticks >= TICKS_TO_STOP and self.planner.best.moves[index].margin < SAFE
+                    and self.course.steps[index].start_in < STOP_BEFORE
+                    and self.course.steps[index].landing_in > 0.3):
+                self.stop_until = now + STOP_HOLD
+        if (held.active or self.ticks < TICKS_TO_ADVISE or step.start_in > GIVEN_BEFORE
+                or move.margin < SAFE or now < self.stop_until
+                or not (move.change[ALONG] or move.change[ACROSS] or move.change[UP])):
+            return
+        held.active = True
+        held.change = StepChange(move.change[ALONG], move.change[ACROSS], move.change[UP])
+        held.origin[:] = [forecast.swings[first].origin[0], forecast.swings[first].origin[1]]
+        to_ground(&self.course.strip, step.landing[0] + move.change[ALONG],
+                  step.landing[1] + move.change[ACROSS], held.target)
+        if move.change[ACROSS]:
+            self.planner.side = 1 if move.change[ACROSS] > 0 else -1

@@ -1,0 +1,18 @@
+# The hazards ahead as a few upright boxes, so that many steps can be tried against them quickly.
+# A box never holds less than the columns that it stands for.
+from tripcore.risk.strip cimport Cells, Strip
+
+cdef enum:
+    MAX_BLOCKS = 48
+
+cdef struct Block:              # metres, in a strip's frame
+    float along[2]              # from, to
+    float across[2]
+    float top                   # negative for a drop
+
+cdef struct Blocks:
+    int count
+    Block blocks[MAX_BLOCKS]
+
+
+cdef void cover(const Cells* cells, const Strip* strip, Blocks* out) noexcept nogil

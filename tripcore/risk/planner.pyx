@@ -1,0 +1,243 @@
+"""The search for the smallest safe change to the next steps."""
+
+from libc.math cimport INFINITY
+from libc.string cimport memset
+
+from tripcore.body cimport LEFT
+from tripcore.codes cimport UNSEEN_GROUND
+from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
+from tripcore.risk.blocks cimport Block
+from tripcore.risk.course cimport Step
+from tripcore.risk.shoe cimport HEEL, TOE
+from tripcore.risk.strip cimport Strip, survey
+from tripcore.simd cimport vectorised
+
+cdef enum:
+    LAST = PATH_POINTS - 1
+
+cdef float WANTED = 2.5             # standard deviations of margin; more is worth nothing
+cdef float WORST = -4
+cdef float THIN_PRICE = 1.0         # for each squared standard deviation short of WANTED
+cdef float STEP_PRICE = 0.08        # for changing a step at all
+cdef float LANDING_SPREAD = 0.02    # m by which a followed step misses its mark
+cdef float HEIGHT_SPREAD = 0.012    # m, of the sole against a block's top
+cdef float OVERHANG = 0.04          # m of sole that may land over a drop
+cdef float INWARD = 0.05            # m that a foot may move toward the other's side
+cdef float FOLLOW_SPEED = 0.5       # m/s at which a swing under way can still be changed
+cdef float GRAIN = 0.01             # m: changes are multiples of this
+
+
+cdef inline float clamp(float value, float least, float most) noexcept nogil:
+    return min(max(value, least), most)
+
+
+cdef vectorised pass_blocks(Planner planner, const Step* step, const float* start,
+                            const float* end, bint held, Move* move) noexcept nogil:
+    """Find the clearance and margin of a swing whose footprints move by `start` and `end`."""
+    cdef float toe[PATH_POINTS]
+    cdef float heel[PATH_POINTS]
+    cdef float lane[PATH_POINTS]
+    cdef float half_lane[PATH_POINTS]
+    cdef float per_along[PATH_POINTS]
+    cdef float slope[PATH_POINTS]
+    cdef float beside[PATH_POINTS]
+    cdef float lift[PATH_POINTS]
+    cdef float lack[PATH_POINTS]    # m of height that each point lacks
+    cdef float share, shift, gap, sole, need
+    cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
+    cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
+    cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
+    cdef int point, index, first = step.first
+    cdef const Block* block
+    for point in range(PATH_POINTS):
+        share = step.response[ALONG][point]
+        shift = start_along + longer * share
+        toe[point] = step.tracks.along[TOE][point] + shift
+        heel[point] = min(step.tracks.along[HEEL][point] + shift, toe[point] - <float>0.01)
+        lane[point] = (start_across + wider * step.response[ACROSS][point]
+                       + (step.tracks.across[TOE][point] + step.tracks.across[HEEL][point]) / 2)
+        half_lane[point] = planner.half_width + abs(
+            step.tracks.across[TOE][point] - step.tracks.across[HEEL][point]) / 2
+        per_along[point] = 1 / (planner.spread[ALONG] + LANDING_SPREAD / 2 * share)
+        slope[point] = ((step.tracks.height[TOE][point] - step.tracks.height[HEEL][point])
+                        / (toe[point] - heel[point]))
+        lift[point] = max(step.response[UP][point], <float>0.001)
+
+    # Whole numbers (thousandths), since only their minima and maxima vectorise.
+    cdef int clearance = 0, margin = <int>(1000 * WANTED), sweep
+    cdef float height = move.change[UP]
+    for sweep in range(<int>held, 2):  # first for the clearance, then for the margin with it
+        for index in range(planner.blocks.count):
+            block = &planner.blocks.blocks[index]
+            front, back, top = block.along[0], block.along[1], block.top
+            middle = (block.across[0] + block.across[1]) / 2
+            half = (block.across[1] - block.across[0]) / 2
+            if (front > toe[LAST] + 0.15 or back < heel[first] - 0.1
+                    or min(abs(middle - lane[first]), abs(middle - lane[LAST])) > half + 0.2):
+                continue
+            if top < 0:
+                gap = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
+                          (abs(middle - lane[LAST]) - half - planner.half_width) * per_across)
+                margin = min(margin, <int>(1000 * gap))
+                continue
+            planner.work -= 1
+            for point in range(PATH_POINTS):
+                beside[point] = max(
+                    max(front - toe[point], heel[point] - back) * per_along[point],
+                    (abs(middle - lane[point]) - half - half_lane[point]) * per_across)
+                sole = clamp((front if slope[point] > 0 else back) - heel[point], 0,
+                             toe[point] - heel[point])
+                lack[point] = top - step.tracks.height[HEEL][point] - slope[point] * sole
+            if sweep == 0:
+                for point in range(PATH_POINTS):
+                    need = (lack[point] + WANTED * HEIGHT_SPREAD) / lift[point]
+                    clearance = max(clearance, <int>(
+                        1000 * need if (beside[point] < WANTED) & (point >= first) else <float>0))
+            else:
+                for point in range(PATH_POINTS):
+                    gap = max(beside[point], (height * lift[point] - lack[point]) / HEIGHT_SPREAD)
+                    margin = min(margin, <int>(1000 * (gap if point >= first else WANTED)))
+        if sweep == 0:
+            height = min(GRAIN * ((clearance + 9) // 10), planner.limits[UP])
+            if clearance <= 1000 * planner.limits[UP]:
+                break  # every obstacle is passed by WANTED
+    move.change[UP], move.margin = height, max(margin * <float>0.001, WORST)
+
+
+cdef bint leads_into_unseen(const Columns* columns, const Strip* strip, const Step* step,
+                            const float* start, const float* end, bint low) noexcept nogil:
+    """Under the landed sole and, for a `low` swing in a new lane, under all of its way."""
+    cdef float along[PATH_POINTS]
+    cdef float across[PATH_POINTS]
+    cdef int point
+    along[0] = step.tracks.along[HEEL][LAST] + end[ALONG]
+    along[1] = step.tracks.along[TOE][LAST] + end[ALONG]
+    across[0] = across[1] = end[ACROSS] + (
+        step.tracks.across[TOE][LAST] + step.tracks.across[HEEL][LAST]) / 2
+    if survey(columns, strip, along, across, 2) & UNSEEN_GROUND:
+        return True
+    if not low or end[ACROSS] == 0:
+        return False
+    for point in range(PATH_POINTS):
+        along[point] = step.tracks.along[TOE][point] + end[ALONG] * step.response[ALONG][point]
+        across[point] = (step.tracks.across[TOE][point] + start[ACROSS]
+                         + (end[ACROSS] - start[ACROSS]) * step.response[ACROSS][point])
+    return survey(columns, strip, &along[step.first], &across[step.first],
+                  PATH_POINTS - step.first) & UNSEEN_GROUND
+
+
+cdef class Planner:
+    def __init__(self, Course course not None, limits):
+        self.course = course
+        self.limits = [limits.length, limits.width, limits.clearance]
+        self.restart()
+
+    cdef void improve(self, const Columns* columns, const Shoe* shoe, int work) noexcept nogil:
+        cdef Plan trial
+        self.spread[ALONG] = clamp(columns.position_spread, 0.01, 0.03)
+        self.spread[ACROSS] = self.spread[ALONG] + shoe.left_spread / 2 + LANDING_SPREAD / 4
+        self.half_width, self.work = shoe.half_width, work
+        self.confine(&self.best)
+        self.price(&self.best, columns, INFINITY)
+        while self.work > 0 and self.best.cost > 0:
+            self.work -= 1
+            trial = self.best
+            self.vary(&trial)
+            self.confine(&trial)
+            self.price(&trial, columns, self.best.cost)
+            if trial.cost < self.best.cost:
+                self.best = trial
+
+    cdef void advance(self) noexcept nogil:
+        cdef int index
+        for index in range(STEPS - 1):
+            self.best.moves[index] = self.best.moves[index + 1]
+        memset(&self.best.moves[STEPS - 1], 0, sizeof(Move))
+
+    cdef void restart(self) noexcept nogil:
+        memset(&self.best, 0, sizeof(Plan))
+        self.side, self.first_is_held, self.random = 0, False, 1
+
+    cdef float draw(self) noexcept nogil:
+        """From 0 to 1."""
+        self.random = self.random * 1664525U + 1013904223U
+        return (self.random >> 8) * <float>(1.0 / (1 << 24))
+
+    cdef void vary(self, Plan* plan) noexcept nogil:
+        cdef int first = self.first_is_held, index
+        cdef int chosen = first + <int>(self.draw() * (STEPS - first))
+        cdef int axis = ACROSS if self.draw() < 0.3 else ALONG
+        cdef float way = self.draw(), size = (2 * self.draw() - 1) * self.limits[axis]
+        if way < 0.35:  # afresh: an even shift up to one step, and a new length for the next
+            for index in range(first, STEPS):
+                plan.moves[index].change[ALONG] = plan.moves[index].change[ACROSS] = 0
+                if index < chosen + (axis == ACROSS):
+                    plan.moves[index].change[axis] = size
+            if axis == ALONG:
+                plan.moves[chosen].change[ALONG] = (1.5 * self.draw() - 0.5) * self.limits[ALONG]
+        elif way < 0.45:
+            plan.moves[chosen].change[axis] = 0
+        else:
+            size *= abs(size) / max(self.limits[axis], GRAIN)  # mostly small
+            size += GRAIN if size > 0 else -GRAIN
+            plan.moves[chosen].change[axis] += size
+            if way < 0.7 and chosen < STEPS - 1:  # move one footprint only
+                plan.moves[chosen + 1].change[axis] -= size
+
+    cdef void confine(self, Plan* plan) noexcept nogil:
+        cdef const Step* step
+        cdef float* change
+        cdef float time, length, width, left, right, side = self.side
+        cdef int index, axis
+        for index in range(self.first_is_held, STEPS):
+            step, change = &self.course.steps[index], plan.moves[index].change
+            for axis in range(2):
+                change[axis] = GRAIN * (<int>(change[axis] / GRAIN + <float>1000.5) - 1000)
+            time = max(<float>0, step.landing_in - <float>0.15)
+            length = min(self.limits[ALONG], FOLLOW_SPEED * time)
+            width = min(self.limits[ACROSS], FOLLOW_SPEED * time)
+            left = 0 if side < 0 else width if step.foot == LEFT else min(width, INWARD)
+            right = 0 if side > 0 else min(width, INWARD) if step.foot == LEFT else width
+            change[ALONG] = clamp(change[ALONG], -clamp(step.length / 2, 0, length), length)
+            change[ACROSS] = clamp(change[ACROSS], -right, left)
+            side += change[ACROSS]
+
+    cdef void price(self, Plan* plan, const Columns* columns, float ceiling) noexcept nogil:
+        """Fill in the clearances, margins and cost, but give up once that is over `ceiling`."""
+        cdef float shifts[STEPS + 2][2]  # of the two footprints that are there, then each step's
+        cdef Move* move
+        cdef int index, axis
+        cdef bint held
+        memset(shifts, 0, sizeof(shifts))
+        plan.cost = 0
+        for index in range(self.first_is_held, STEPS):
+            move = &plan.moves[index]
+            for axis in range(2):
+                shifts[index + 2][axis] = shifts[index + 1][axis] + move.change[axis]
+                if move.change[axis] != 0:
+                    plan.cost += STEP_PRICE + squared(move.change[axis] / self.limits[axis])
+        for index in range(STEPS):
+            if plan.cost >= ceiling:
+                return
+            move, held = &plan.moves[index], index == 0 and self.first_is_held
+            self.work -= 1
+            pass_blocks(self, &self.course.steps[index], shifts[index], shifts[index + 2], held,
+                        move)
+            plan.cost += THIN_PRICE * squared(WANTED - move.margin)
+            if move.change[UP] != 0 and not held:
+                plan.cost += STEP_PRICE + squared(move.change[UP] / self.limits[UP])
+        # Further steps are judged later: the ground behind an obstacle shows as it comes near.
+        for index in range(self.first_is_held, 2):
+            move = &plan.moves[index]
+            if plan.cost < ceiling and (shifts[index + 2][ALONG] or shifts[index + 2][ACROSS]
+                                        or move.change[UP]):
+                self.work -= 2
+                if leads_into_unseen(columns, &self.course.strip, &self.course.steps[index],
+                                     shifts[index], shifts[index + 2], move.change[UP] == 0):
+                    plan.cost += THIN_PRICE * (squared(WANTED - WORST)
+                                               - squared(WANTED - move.margin))
+                    move.margin = WORST
+
+
+cdef inline float squared(float value) noexcept nogil:
+    return value * value
