@@ -44,7 +44,7 @@ cdef class Advisor:
         cdef const float* usual
         self.release(forecast)
         if warned and first >= 0:
-            heading = forecast.swings[first].direction
+            heading = &forecast.swings[first].direction[0]
             usual = self.course.usual[forecast.swings[first].foot].swing.direction
             if (now - self.advised_at > AFTER_EFFECT or now - self.remembered_at > OLDEST_USUAL
                     or heading[0] * usual[0] + heading[1] * usual[1] < SAME_HEADING):
@@ -87,7 +87,7 @@ cdef class Advisor:
     cdef void plan(self, const Forecast* forecast, int first, const Shoe* shoes,
                    const Columns* columns) noexcept nogil:
         cdef int foot = forecast.swings[first].foot
-        cdef const Held* held = &self.held[foot]
+        cdef Held* held = &self.held[foot]
         cdef bint reading = self.ticks % MAP_EVERY == 0
         if self.ticks == 0:
             memset(&self.planner.best, 0, sizeof(self.planner.best))
@@ -99,7 +99,7 @@ cdef class Advisor:
             self.course.lay_strip(forecast, first)
             gather(columns, &self.course.strip, &self.found)
             cover(&self.found, &self.course.strip, &self.planner.blocks)
-        self.course.lay_steps(forecast, first, shoes, held.target if held.active else NULL)
+        self.course.lay_steps(forecast, first, shoes, &held.target[0] if held.active else NULL)
         self.planner.first_is_held = held.active
         if held.active:
             self.planner.best.moves[0].change[UP] = held.change.clearance

@@ -1,6 +1,7 @@
 """The next steps, as they will be if no more advice is given."""
 
 from libc.math cimport sqrtf
+from libc.string cimport memcpy
 
 from tripcore.gait.forecast cimport ACROSS, ALONG, UP
 from tripcore.risk.shoe cimport trace
@@ -40,7 +41,7 @@ cdef vectorised lay(Step* out, const Swing* swing, const Shoe* shoe, const Strip
                 start_along + x * cosine - y * sine + longer * swing.response[ALONG][point])
             step.tracks.across[edge][point] = (
                 start_across + x * sine + y * cosine + wider * swing.response[ACROSS][point])
-    step.response = swing.response
+    memcpy(step.response, swing.response, sizeof(step.response))
     out[0] = step
 
 
@@ -70,8 +71,9 @@ cdef class Course:
             swing = &forecast.swings[index]
             if index > first + 1 and not forecast.swings[first].under_way:
                 break
-            before = (forecast.swings[index - 1].landing if index
-                      else forecast.swings[1].origin)
+            before = &forecast.swings[1].origin[0]
+            if index:
+                before = &forecast.swings[index - 1].landing[0]
             usual = &self.usual[swing.foot]
             usual.swing = swing[0]
             x, y = swing.landing[0] - before[0], swing.landing[1] - before[1]
@@ -79,8 +81,8 @@ cdef class Course:
             usual.step[ACROSS] = y * swing.direction[0] - x * swing.direction[1]
 
     cdef void lay_strip(self, const Forecast* forecast, int first) noexcept nogil:
-        cdef const double* behind = forecast.swings[first].origin
-        cdef const double* ahead = forecast.swings[first + 1].origin
+        cdef const double* behind = &forecast.swings[first].origin[0]
+        cdef const double* ahead = &forecast.swings[first + 1].origin[0]
         cdef float x = self.usual[0].swing.direction[0] + self.usual[1].swing.direction[0]
         cdef float y = self.usual[0].swing.direction[1] + self.usual[1].swing.direction[1]
         cdef float norm = sqrtf(x * x + y * y)
@@ -123,7 +125,8 @@ cdef class Course:
             step.landing[1] = (footprints[index + 1][1] + y * self.strip.direction[0]
                                - x * self.strip.direction[1])
             if index == 0 and target != NULL:
-                to_strip(&self.strip, target if present.landing_in > SETTLING else present.landing,
+                to_strip(&self.strip,
+                         target if present.landing_in > SETTLING else &present.landing[0],
                          step.landing)
             elif index == 0 and present.under_way:
                 swing = present
