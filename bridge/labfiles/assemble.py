@@ -9,10 +9,10 @@ import numpy as np
 
 from bridge.labfiles import geometry
 from bridge.labfiles.clock import sample_times
-from bridge.labfiles.motion import belt_velocity
+from bridge.labfiles.motion import planted_velocity
 from bridge.labfiles.options import METRES_IN, Options
 from bridge.labfiles.recording import Recording
-from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of, bridged, filled
+from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of, bridged, filled, middle
 from tripcore import InputError, Walk
 from tripcore.walk import Floats
 
@@ -39,13 +39,15 @@ def assemble(recording: Recording, options: Options, name: str) -> Reading:
         if f"{side}_ankle" not in sources and not {f"{side}_toe", f"{side}_heel"} <= set(sources):
             raise InputError(f"the {side} ankle has no position in any sample")
     left, right, leg = geometry.body_samples(recording.points)
-    foot = recording.points.get("left_ankle", recording.points.get("left_heel", left))
+    foot = geometry.feet_of(recording.points)[0]
     if len(foot) < 2:
         raise InputError("it has one sample, and a walk needs more")
     t, clock = sample_times(recording.timing, foot, options.rate)
     units = geometry.find_unit(left, right, leg, recording.units, options.units)
     scale = METRES_IN[units]
-    points = {key: bridged(t, at * scale, LONGEST_GAP) for key, at in recording.points.items()}
+    points = {key: bridged(t, at, LONGEST_GAP) for key, at in recording.points.items()}
+    if scale != 1:
+        points = {key: at * scale for key, at in points.items()}
 
     if recording.z_up and not (options.up or options.forward):
         up, forward, rotations = "+z", "+x", recording.rotations
@@ -91,7 +93,7 @@ def _unit(t: Floats, rotation: Floats) -> Floats:
 
 def _belt(walk: Walk, speed: Floats) -> Floats | None:
     """A column of belt speeds has no direction and may be in any unit: the feet must agree."""
-    shown = belt_velocity(walk)[0]
+    shown = planted_velocity(walk.t, walk.left_ankle, walk.right_ankle)
     speed = np.abs(filled(walk.t, speed[:, None])[:, 0])
     recorded, felt = float(np.median(speed)), float(np.hypot(*shown))
     if not abs(recorded - felt) <= 0.1 + 0.25 * felt:
@@ -105,7 +107,7 @@ def _belt(walk: Walk, speed: Floats) -> Floats | None:
 
 
 def _thinned(walk: Walk) -> Walk:
-    step = math.ceil(1 / float(np.median(np.diff(walk.t))) / FASTEST_RATE - 0.02)
+    step = math.ceil(1 / float(middle(np.diff(walk.t))) / FASTEST_RATE - 0.02)
     if step < 2 or len(walk.t) <= step:
         return walk
     arrays = arrays_of(walk, ("t", *POINTS, *ROTATIONS, "belt_velocity"))

@@ -6,12 +6,14 @@ from functools import lru_cache
 
 NO_VALUE = frozenset({"", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"})
 _NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d+|\.)?|[.,]\d+)(e[-+\u2212]?\d+)?", re.IGNORECASE)
+# With both marks in it, a number such as 1.234,5 can be read in only one way.
+_GROUPED = re.compile(r"(-?\d{1,3}([.,\s'])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)")
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]\s*$|[ _](mm|cm|m|ms|s|us|ns)$", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return (_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell)) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -23,6 +25,8 @@ def to_number(cell: str, decimal: str | None = None) -> float:
     cell = cell.strip()
     if cell.lower() in NO_VALUE:
         return math.nan
+    if grouped := _GROUPED.fullmatch(cell):
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}")
     if decimal == "," and "." in cell:
         raise ValueError(cell)
     return float((cell if decimal == "." else cell.replace(",", ".")).replace("\u2212", "-"))

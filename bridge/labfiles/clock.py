@@ -4,6 +4,7 @@ import numpy as np
 
 from bridge.labfiles.options import RATES
 from bridge.labfiles.recording import Timing
+from bridge.labfiles.series import middle
 from tripcore import InputError
 from tripcore.walk import Floats
 
@@ -64,7 +65,7 @@ def _require_forward(stamps: Floats) -> None:
 def _seconds(stamps: Floats, unit: str) -> Floats:
     _require_forward(stamps)
     elapsed = stamps - stamps[0]
-    step = float(np.median(np.diff(elapsed))) or elapsed[-1] / (len(elapsed) - 1)
+    step = float(middle(np.diff(elapsed))) or elapsed[-1] / (len(elapsed) - 1)
     if step == 0:
         raise InputError(
             f"time stands still at {stamps[0]:g}, so the rate is unknown; {ASK_FOR_RATE}"
@@ -94,7 +95,7 @@ def _even_times(stamps: Floats, frames: Floats, stated: float | None) -> Floats 
     even = frames / rate
     error = stamps - even
     slack = max(1 / rate, ROUNDING)
-    return even if np.percentile(np.abs(error - np.median(error)), 90) < slack else None
+    return even if np.mean(np.abs(error - middle(error)) < slack) >= 0.9 else None
 
 
 def _truer(even: Floats, stamps: Floats, ankle: Floats) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from bridge.labfiles.cells import is_number, listed, plain, split_unit
 from bridge.labfiles.header import Header, Row, used_width
 from bridge.labfiles.markers import select_markers
@@ -62,7 +64,7 @@ def read_columns(
         counter=None if layout.counter is None else by_column[layout.counter],
         rate=layout.rate,
     )
-    positions = values[:, : len(spatial)].reshape(len(values), len(spatial) // 3, 3)
+    positions = np.hsplit(values[:, : len(spatial)], len(spatial) // 3)
     units = layout.units or length_unit(header.units[spatial[0]] if header.units else None)
     belt = values[:, -len(belts) :].mean(axis=1) if belts else None
     return Recording(layout.kind, *chosen_points(selection, positions), timing, units, belt=belt)

@@ -5,42 +5,45 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bridge.labfiles.motion import belt_travel
+from bridge.labfiles.motion import planted_velocity
 from bridge.labfiles.options import AXES, METRES_IN
-from bridge.labfiles.series import seen
-from tripcore import InputError, Walk
+from bridge.labfiles.series import middle, scattered, seen
+from tripcore import InputError
 from tripcore.walk import Floats
 
 USUAL_SPREAD = (0.075, 0.75)  # m between the ankles: one decade, so that one metric unit fits
 POSSIBLE_SPREAD = (0.03, 1.5)
 LEG_LENGTH = (0.35, 1.4)  # m from between the ankles to the pelvis
-ENOUGH_SAMPLES = 2000
 
 
 def direction(axis: str) -> Floats:
     return np.asarray(np.eye(3)["xyz".index(axis[1])] * (1 if axis[0] == "+" else -1))
 
 
-def body_samples(points: Mapping[str, Floats]) -> tuple[Floats, Floats, Floats | None]:
-    """Both feet at instants spread over the walk, and the usual vector from them to the pelvis."""
+def feet_of(points: Mapping[str, Floats]) -> tuple[Floats, Floats]:
+    """The ankles, or a heel where there is no ankle."""
     left, right = (points.get(f"{s}_ankle", points.get(f"{s}_heel")) for s in ("left", "right"))
     assert left is not None and right is not None
-    both = np.flatnonzero(seen(left) & seen(right))
+    return left, right
+
+
+def body_samples(points: Mapping[str, Floats]) -> tuple[Floats, Floats, Floats | None]:
+    """Both feet at instants spread over the walk, and the usual vector from them to the pelvis."""
+    left, right = feet_of(points)
+    both = scattered(np.flatnonzero(seen(left) & seen(right)))
     if not len(both):
         raise InputError("the two feet are never seen at the same time")
-    if len(both) > ENOUGH_SAMPLES:  # unevenly, so as not to keep time with the stride
-        both = both[(np.arange(ENOUGH_SAMPLES) * 0.6180339887 % 1 * len(both)).astype(int)]
     left, right = left[both], right[both]
     legs = points["pelvis"][both] - (left + right) / 2 if "pelvis" in points else np.empty((0, 3))
     legs = legs[seen(legs)]
-    return left, right, np.median(legs, axis=0) if len(legs) else None
+    return left, right, middle(legs) if len(legs) else None
 
 
 def find_unit(
     left: Floats, right: Floats, leg: Floats | None, stated: str | None, given: str | None
 ) -> str:
     """A unit that makes the body absurd is refused if given, and overruled if the file's."""
-    spread = float(np.median(np.linalg.norm(left - right, axis=1)))
+    spread = float(middle(np.square(left - right) @ np.ones(3))) ** 0.5
     claimed = given or stated
     if claimed and POSSIBLE_SPREAD[0] <= spread * METRES_IN[claimed] <= POSSIBLE_SPREAD[1]:
         return claimed
@@ -68,13 +71,14 @@ def find_up(left: Floats, right: Floats, leg: Floats | None) -> str:
     if leg is not None and np.abs(leg).max() > max(LEG_LENGTH[0], 0.8 * np.linalg.norm(leg)):
         return max(AXES, key=lambda axis: float(leg @ direction(axis)))
     lifting, level = {}, []
+    tenth = len(left) // 10
     for axis in AXES:
-        heights = np.stack([left @ direction(axis), right @ direction(axis)])
-        lower, upper = heights.min(axis=0), heights.max(axis=0)
-        floor, lift = (np.ptp(np.percentile(each, [10, 90])) for each in (lower, upper))
-        if floor < 0.12 and np.percentile(upper - lower, 10) < 0.05:
+        heights = left @ direction(axis), right @ direction(axis)
+        lower, upper = np.sort(np.minimum(*heights)), np.sort(np.maximum(*heights))
+        floor, lift = (each[-1 - tenth] - each[tenth] for each in (lower, upper))
+        if floor < 0.12 and np.count_nonzero(np.abs(heights[0] - heights[1]) < 0.05) > tenth:
             lifting[axis] = (lift + 0.003) / (floor + 0.003)
-            level += [axis] if -0.05 < np.median(lower) < 0.25 else []
+            level += [axis] if -0.05 < lower[len(lower) // 2] < 0.25 else []
     if lifting and max(lifting.values()) > 1.5:
         return max(lifting, key=lambda axis: lifting[axis])
     standing = [axis for axis in AXES[:2] if axis in level]
@@ -96,11 +100,9 @@ def find_forward(t: Floats, points: Mapping[str, Floats], up: str) -> str:
     """The level axis along which the walk goes furthest, in the sense in which it first goes."""
     first = "+y" if up[1] == "x" else "+x"
     turn = turning(up, first)
-    left, right = (points.get(f"{s}_ankle", points.get(f"{s}_heel")) for s in ("left", "right"))
-    assert left is not None and right is not None
-    level = Walk(t, left @ turn.T, right @ turn.T)
-    path = (level.left_ankle + level.right_ankle)[:, :2] / 2 + belt_travel(level)
-    path = path[seen(path)]
+    left, right = (foot @ turn.T for foot in feet_of(points))
+    at = scattered(np.flatnonzero(seen(left) & seen(right)))
+    path = (left[at, :2] + right[at, :2]) / 2 - np.outer(t[at], planted_velocity(t, left, right))
     along = int(np.ptp(path[:, 1]) > np.ptp(path[:, 0]))
     gone = path[:, along] - path[0, along]
     reach = np.abs(gone).max()

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from bridge.labfiles.cells import is_number, is_word, plain, split_unit
+from bridge.labfiles.cells import NO_VALUE, is_number, plain, split_unit
 
 Row = list[str]
 MAX_HEADER_ROWS = 200
@@ -42,7 +42,7 @@ def find_header(rows: list[Row]) -> Header | None:
     start = _first_data_row(rows)
     if start is None:
         return None
-    above, width = rows[:start], max(map(used_width, rows[start : start + 20]))
+    above, width = rows[:start], max(map(used_width, rows[start : start + 5]))
     named: Row = []
     below: Row = []
     if above:
@@ -75,21 +75,21 @@ def _row_of_names(above: list[Row], width: int) -> int:
 def _first_data_row(rows: list[Row]) -> int | None:
     """Data is where three rows running have numbers, and words only in the usual columns."""
     usual: Counter[frozenset[int]] = Counter()
-    for row in rows[-3:]:
-        usual[_word_columns(row)] += sum(map(is_number, row))
-    if not usual.total():  # a short table with a footer, or no table
-        for row in rows:
-            usual[_word_columns(row)] += sum(map(is_number, row))
+    for sample in (rows[-2:], rows):  # all of them, if the table is short and has a footer
+        for row in sample if not usual.total() else ():
+            numbers, words = _kinds(row)
+            usual[words] += numbers
     if not usual.total():
         return None
     text_columns = usual.most_common(1)[0][0]
     run = 0
     for at, row in enumerate(rows):
-        numbers, strays = sum(map(is_number, row)), len(_word_columns(row) - text_columns)
+        numbers, words = _kinds(row)
+        strays = len(words - text_columns)
         # One bad cell does not make a row of numbers a header, if it has a header over it.
         headed = at > 0 and 2 * used_width(rows[at - 1]) > used_width(row)
         is_data = (headed and numbers > 2 * strays) if strays else (numbers > 0 or run > 0)
-        is_data |= not any(map(is_word, row))
+        is_data |= not words and "-" not in row  # no values at all; dashes are units
         if not is_data and run and not numbers and 2 * used_width(row) < used_width(rows[at - 1]):
             return at - run  # a footer
         run = run + 1 if is_data else 0
@@ -98,5 +98,8 @@ def _first_data_row(rows: list[Row]) -> int | None:
     return len(rows) - run if run else None
 
 
-def _word_columns(row: Row) -> frozenset[int]:
-    return frozenset(column for column, cell in enumerate(row) if is_word(cell))
+def _kinds(row: Row) -> tuple[int, frozenset[int]]:
+    """How many numbers a row has, and in which columns it has words."""
+    others = [column for column, cell in enumerate(row) if not is_number(cell)]
+    words = frozenset(column for column in others if row[column].lower() not in NO_VALUE)
+    return len(row) - len(others), words

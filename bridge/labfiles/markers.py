@@ -79,8 +79,9 @@ class Selection:
         for name, means in self.choices.items():
             best = 0.0
             for mean in means:
-                point = np.asarray(sum(markers[label] for label in mean)) / len(mean)
-                share = float(np.mean(seen(point))) if len(point) else 0.0
+                parts = [markers[label] for label in mean]
+                point = parts[0] if len(parts) == 1 else np.asarray(sum(parts)) / len(parts)
+                share = int(np.count_nonzero(seen(point))) / max(len(point), 1)
                 if share > 1.5 * best:
                     points[name], sources[name], best = point, "+".join(dict.fromkeys(mean)), share
                 if best > 2 / 3:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bridge.labfiles.series import middle, scattered, seen
 from tripcore.walk import Floats, Walk
 
 SLOWEST_BELT = 0.1  # m/s; below this the floor is taken to be still
@@ -11,15 +12,20 @@ def belt_velocity(walk: Walk) -> Floats:
     """(N, 2) m/s: as recorded, or else the planted foot's usual velocity throughout."""
     if walk.belt_velocity is not None:
         return walk.belt_velocity
+    return np.tile(planted_velocity(walk.t, walk.left_ankle, walk.right_ankle), (len(walk.t), 1))
+
+
+def planted_velocity(t: Floats, left: Floats, right: Floats) -> Floats:
+    """The usual level velocity, (2,), of a foot while it is low."""
     planted = []
-    for ankle in (walk.left_ankle, walk.right_ankle):
-        velocity = np.diff(ankle[:, :2], axis=0) / np.diff(walk.t)[:, None]
-        whole = np.isfinite(velocity[:, 0])
-        if whole.any():
-            height = ankle[1:, 2][whole]
-            planted.append(velocity[whole][height <= np.percentile(height, 35)])
-    usual = np.median(np.concatenate(planted), axis=0) if planted else np.zeros(2)
-    return np.tile(usual * (np.hypot(*usual) >= SLOWEST_BELT), (len(walk.t), 1))
+    at = scattered(np.arange(len(t) - 1))
+    for ankle in (left, right):
+        velocity = (ankle[at + 1] - ankle[at]) / (t[at + 1] - t[at])[:, None]
+        whole = seen(velocity)
+        lowest = np.argsort(ankle[at[whole], 2], kind="stable")[: 1 + int(0.35 * whole.sum())]
+        planted.append(velocity[whole][lowest, :2])
+    usual = middle(both) if len(both := np.concatenate(planted)) else np.zeros(2)
+    return np.asarray(usual * (np.hypot(*usual) >= SLOWEST_BELT))
 
 
 def belt_travel(walk: Walk) -> Floats:

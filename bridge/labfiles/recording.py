@@ -1,6 +1,6 @@
 """What every format's reader hands over: the file's own numbers, and what it says about them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,12 +33,12 @@ class Recording:
 
 
 def chosen_points(
-    selection: Selection, positions: Floats
+    selection: Selection, positions: Iterable[Floats]
 ) -> tuple[dict[str, Floats], dict[str, str]]:
-    """`positions` are (N, labels, 3). A marker at the origin, or absurdly far, was not seen."""
+    """`positions`: (N, 3) for each label. A marker at the origin, or absurdly far, was not seen."""
     markers = {}
-    for at, label in enumerate(selection.labels):
-        marker = markers[label] = positions[:, at].copy()
+    for label, position in zip(selection.labels, positions, strict=True):
+        marker = markers[label] = np.ascontiguousarray(position)
         size = np.abs(marker) @ np.ones(3)
-        marker[~((size > 0) & (size < MISSING_FROM))] = np.nan
+        marker[np.flatnonzero(~((size > 0) & (size < MISSING_FROM)))] = np.nan
     return selection.points(markers)

@@ -11,6 +11,7 @@ POINTS = (
     "left_ankle", "right_ankle", "left_toe", "right_toe", "left_heel", "right_heel", "pelvis",
 )  # fmt: skip
 ROTATIONS = ("left_rotation", "right_rotation", "pelvis_rotation")
+_SHARES = np.sort(np.arange(2000) * (5**0.5 - 1) / 2 % 1)
 
 
 def arrays_of(walk: Walk, names: Iterable[str]) -> dict[str, Floats]:
@@ -27,6 +28,18 @@ def runs(flags: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 def seen(values: Floats) -> NDArray[np.bool_]:
     """Which samples are whole."""
     return np.asarray(np.isfinite(values @ np.ones(values.shape[1])))
+
+
+def scattered(indices: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Enough of them for a median; unevenly, so as not to keep time with the stride."""
+    return (
+        indices if len(indices) <= len(_SHARES) else indices[(_SHARES * len(indices)).astype(int)]
+    )
+
+
+def middle(values: Floats) -> Floats:
+    """The median down the first axis, at a fraction of NumPy's overhead."""
+    return np.asarray(np.partition(values, len(values) // 2, axis=0)[len(values) // 2])
 
 
 def interpolated(when: Floats, t: Floats, values: Floats) -> Floats:

@@ -7,9 +7,12 @@ lines at a time, and only in the columns that are asked for.
 
 import csv
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from string import digits
 from typing import TextIO
 
 import numpy as np
@@ -52,76 +55,75 @@ class Table:
         `short_rows`: the format leaves out the empty cells at the end of a row.
         """
         parts = []
-        for first, block in self._blocks():
-            values = self._parse_plain(block, columns)
-            parts.append(
-                self._parse(first, block, columns, short_rows) if values is None else values
-            )
+        for first, lines, text in self._blocks():
+            values = self._parse_even(lines, text, columns)
+            if values is None:
+                values = self._parse_each(first, lines, columns, short_rows)
+            parts.append(values)
         return np.concatenate(parts)
 
     def texts(self, column: int) -> list[str]:
         """One column as text, row for row with `numbers`."""
         return [
             row[column].strip()
-            for first, block in self._blocks()
-            for _, row in self._rows(first, block, short_rows=False)
+            for first, lines, _ in self._blocks()
+            for _, row in self._rows(first, lines, short_rows=False)
         ]
 
-    def _blocks(self) -> Iterator[tuple[int, list[str]]]:
+    def _blocks(self) -> Iterator[tuple[int, list[str], str]]:
+        """The first line's number, the lines, and their text. A last '' follows a line's end."""
         with _open(self.path) as file:
             first = self.first_line
             next(islice(file, first - 1, first - 1), None)
-            while text := file.read(BLOCK):
-                block = (text + file.readline(MAX_LINE)).splitlines(keepends=True)
-                if self.sectioned and (end := _next_section(block)) is not None:
-                    yield first, block[:end]
+            while text := file.read(BLOCK) + file.readline(MAX_LINE):
+                lines = text.split("\n")
+                if self.sectioned and (end := _next_section(lines)) is not None:
+                    lines[end:] = [""]
+                    yield first, lines, "\n".join(lines)
                     return
-                yield first, block
-                first += len(block)
+                yield first, lines, text
+                first += len(lines) - 1
 
-    def _parse_plain(self, block: list[str], columns: Sequence[int]) -> Floats | None:
-        """A block whose rows are alike and have a number in each cell asked for; else None."""
-        if not block or not block[0].strip(_FILLER):
+    def _parse_even(self, lines: list[str], text: str, columns: Sequence[int]) -> Floats | None:
+        """Rows as wide as the first, with a number or nothing in each cell asked for; or None."""
+        cut, width = self.separator, len(self.header.first_row)
+        rows = len(lines) - (lines[-1] == "")
+        if not used_width(self.header.first_row) <= len(self.header.names) <= width or not rows:
             return None
-        if self.separator is None:
-            widths = {len(line.split()) for line in block}
+        if cut is None:
+            cells = len(text.split())
         else:
-            widths = {line.count(self.separator) + 1 for line in block}
-        if widths != {len(self.header.first_row)} or min(widths) < len(self.header.names):
-            return None
-        if used_width(self.header.first_row) > len(self.header.names):
+            cells = rows + int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord(cut)))
+        if cells != rows * width or (self.decimal == "," and "." in text):
             return None
         if self.decimal == ",":
-            block = [line.replace(".", "?").replace(",", ".") for line in block]
-        try:
-            return np.loadtxt(
-                block, delimiter=self.separator, usecols=columns, ndmin=2, comments=None,
-                quotechar='"',
-            )  # fmt: skip
-        except ValueError:
-            return None
+            lines = text.replace(",", ".").split("\n")
+        load = partial(
+            np.loadtxt, delimiter=cut, usecols=columns, ndmin=2, comments=None, quotechar='"'
+        )
+        with suppress(ValueError):
+            return load(lines)
+        with suppress(ValueError):
+            return load([_with_nans(line, cut) for line in lines if line.strip(_FILLER)] or ["?"])
+        return None
 
-    def _parse(
-        self, first: int, block: list[str], columns: Sequence[int], short_rows: bool
+    def _parse_each(
+        self, first: int, lines: list[str], columns: Sequence[int], short_rows: bool
     ) -> Floats:
-        values = []
-        for line, row in self._rows(first, block, short_rows):
-            cells = [row[column] or "nan" for column in columns]
-            try:
-                if self.decimal == ",":
-                    raise ValueError
-                values.append(list(map(float, cells)))
-            except ValueError:
-                values.append([self._number(row, column, line) for column in columns])
+        """Cell by cell, which can tell where the fault is."""
+        values = [
+            [self._number(row, column, line) for column in columns]
+            for line, row in self._rows(first, lines, short_rows)
+        ]
         return np.array(values, dtype=float).reshape(len(values), len(columns))
 
-    def _rows(self, first: int, block: list[str], short_rows: bool) -> Iterator[tuple[int, Row]]:
+    def _rows(self, first: int, lines: list[str], short_rows: bool) -> Iterator[tuple[int, Row]]:
         width = len(self.header.names)
-        for line, text in enumerate(block, first):
+        for line, text in enumerate(lines, first):
             if not text.strip(_FILLER) or text.startswith(("# ", "//")):
                 continue
             row = _split(self.path, text, self.separator)
-            if len(row) < width and not text.endswith("\n"):
+            if len(row) < width and line == first + len(lines) - 1:
                 raise InputError(
                     f"{self.path} is truncated: its last line, {line}, has {len(row)} of "
                     f"{width} values"
@@ -138,7 +140,7 @@ class Table:
             return to_number(row[column], self.decimal)
         except ValueError:
             cell, name = row[column].strip()[:30], self.header.names[column] or column + 1
-            hint = "; write it with no thousands separator" if set(cell) & set(".,") else ""
+            hint = "; write it with no thousands separator" if is_number(cell) else ""
             raise InputError(
                 f"{self.path}, line {line}, column {name}: '{cell}' is not a number{hint}"
             ) from None
@@ -162,12 +164,12 @@ def open_table(path: PathLike, *, section: str = "Trajectories") -> Table:
             head = list(islice(lines, MAX_HEADER_ROWS))
             head = [title, *head[: _next_section([text for _, text in head])]]
     separator = max(SEPARATORS, key=lambda each: _fit(path, head[-1][1], head[-2:][0][1], each))
-    for count in (20, MAX_HEADER_ROWS + 1):  # most headers are short, and wide rows cost time
+    for count in (12, MAX_HEADER_ROWS + 1):  # most headers are short, and wide rows cost time
         rows = [
             [cell.strip() for cell in _split(path, text, separator)] for _, text in head[:count]
         ]
         header = find_header(rows)
-        if header and len(header.above) < 10 and len(header.first_row) > 8:
+        if header and len(header.above) < 7 and len(header.first_row) > 8:
             break
     if header is None:
         raise InputError(f"{path} has no rows of numbers in its first {len(head)} lines")
@@ -199,6 +201,13 @@ def _split(path: Path, text: str, separator: str | None) -> Row:
     return next(csv.reader([text.strip("\n ")], delimiter=separator or " ", skipinitialspace=True))
 
 
+def _with_nans(line: str, cut: str | None) -> str:
+    if cut is None or not (cut + cut in line or cut in (line[0], line[-1])):
+        return line
+    empty, full = cut + cut, f"{cut}nan{cut}"
+    return f"{cut}{line}{cut}".replace(empty, full).replace(empty, full)[1:-1]
+
+
 def _fit(path: Path, last: str, previous: str, separator: str | None) -> int:
     """How well a separator cuts two lines into numbers."""
     cells = [cell.strip() for text in (last, previous) for cell in _split(path, text, separator)]
@@ -206,7 +215,9 @@ def _fit(path: Path, last: str, previous: str, separator: str | None) -> int:
 
 
 def _decimal_mark(cells: list[str]) -> str | None:
-    points, commas = (sum(mark in cell and is_number(cell) for cell in cells) for mark in ".,")
+    points, commas = (
+        sum(cell.rstrip(digits)[-1:] == mark and is_number(cell) for cell in cells) for mark in ".,"
+    )
     return None if points == commas == 0 else "," if commas > points else "."
 
 

@@ -43,6 +43,7 @@ SAVED_AS = {
     "commented header": lambda lines: ["# " + lines[0], *lines[1:]],
     "empty rows": lambda lines: [lines[0], "", *lines[1:9], ",,,", "  ", *lines[9:], ",,,", ""],
     "unit row": lambda lines: [lines[0], "s" + ",m" * 18, *lines[1:]],
+    "row of dashes": lambda lines: [lines[0], "-" + ",-" * 18, *lines[1:]],
     "group row": lambda lines: [",Ankles,,,,,,Toes,,,,,,Heels,,,,,", *lines],
     "text column": lambda lines: ["who," + lines[0]] + ['"Doe, J",' + row for row in lines[1:]],
     "index column": lambda lines: [f"{n - 1 if n else ''},{row}" for n, row in enumerate(lines)],
@@ -134,7 +135,6 @@ def with_cell(line, cell):
     ("change", "cause"),
     [
         (with_cell(2, "#DIV/0!"), "line 2, column LANK_x: '#DIV/0!' is not a number"),
-        (with_cell(90, '"1,234.5"'), "line 90.*thousands"),
         (with_cell(90, '"1,234"'), "line 90.*thousands"),
         (with_cell(90, "1,5"), "line 90: 20 values under 19 columns"),
         (lambda lines: [*lines[:50], lines[50][:40], *lines[51:]], "line 51: 5 values under 19"),
@@ -163,9 +163,9 @@ def test_truncated_and_utf16_text(walk, tmp_path):
 
 
 def test_a_table_with_text_and_settings(tmp_path):
-    lines = ["Rate: 100 Hz", "Name;Force [N]", "Ana;1,5", "Bo;", "Ana;2", "Ana;3"]
+    lines = ["Rate: 100 Hz", "Name;Force [N]", "Ana;1,5", "Bo;", "Ana;2", "Ana;1.003,5"]
     found = table.open_table(write_lines(tmp_path / "steps.csv", lines))
     assert (found.header.names, found.header.units) == (["Name", "Force"], ["", "n"])
     assert found.header.setting("rate") == "100 Hz"
     assert found.texts(0) == ["Ana", "Bo", "Ana", "Ana"]
-    np.testing.assert_array_equal(found.numbers([1])[:, 0], [1.5, np.nan, 2, 3])
+    np.testing.assert_array_equal(found.numbers([1])[:, 0], [1.5, np.nan, 2, 1003.5])

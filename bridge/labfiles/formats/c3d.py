@@ -19,5 +19,6 @@ def read(path: Path, options: Options) -> Recording:
         raise InputError("it holds no marker trajectories")
     selection = select_markers(labels, options)
     positions = file.points([file.point_labels.index(label) for label in selection.labels])
+    points, sources = chosen_points(selection, positions.swapaxes(0, 1))
     units = length_unit("".join(file.strings("POINT:UNITS")[:1]))
-    return Recording("C3D", *chosen_points(selection, positions), Timing(rate=file.rate), units)
+    return Recording("C3D", points, sources, Timing(rate=file.rate), units)

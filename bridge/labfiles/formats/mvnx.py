@@ -41,7 +41,7 @@ def read(path: Path, options: Options) -> Recording:
     position, orientation = np.concatenate(positions), np.concatenate(orientations)
     if np.isnan(position).all():
         raise InputError("its frames have no positions: export it again with 'Position' ticked")
-    points, sources = chosen_points(selection, position)
+    points, sources = chosen_points(selection, position.swapaxes(0, 1))
     require_moving_feet(points)
     rotations = {
         ROTATION_OF[name]: orientation[:, selection.labels.index(label)]

@@ -27,7 +27,7 @@ def read(path: Path, options: Options) -> Recording:
     selection = select_markers([name for name in arrays if arrays[name].ndim > 0], options)
     count = len(arrays[selection.labels[0]])
     markers = [_numbers(arrays, label, count, 3) for label in selection.labels]
-    points, sources = chosen_points(selection, np.stack(markers).transpose(1, 0, 2))
+    points, sources = chosen_points(selection, markers)
     return Recording(
         "npz", points, sources,
         Timing(_numbers(arrays, time, count) if time in arrays else None, "s", exact=True),
