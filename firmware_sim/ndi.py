@@ -24,7 +24,7 @@ MISSING_AS_NAN = b"\xff" * 4
 def markers_at(camera_to_optical: Floats) -> Floats:
     """(..., 3, 3): where the three markers are, for one 4 x 4 pose or many."""
     turned = MARKERS_ON_CAMERA @ np.swapaxes(camera_to_optical[..., :3, :3], -1, -2)
-    return turned + camera_to_optical[..., None, :3, 3]
+    return np.asarray(turned + camera_to_optical[..., None, :3, 3])
 
 
 def data_packet(number: int, t: float, markers: Floats, missing: bytes = MISSING) -> bytes:

@@ -61,14 +61,14 @@ def _stream_live(context: Context, relay: Relay, pipeline: Any) -> None:
 
 
 def _play_file(context: Context, relay: Relay, path: str) -> None:
-    for shot in _paced(read_shots(path, colour=True)):
-        relay.pass_on(shot._replace(on_wall_clock=False), time.monotonic(), time.time())
+    for due, shot in _paced(read_shots(path, colour=True)):
+        relay.pass_on(shot._replace(on_wall_clock=False), due, time.time())
         if not context.beat(working=not relay.fault):
             return
     relay.report(Reason.NO_CAMERA, f"{path} has ended")
 
 
-def _paced(shots: Iterator[Shot]) -> Iterator[Shot]:
+def _paced(shots: Iterator[Shot]) -> Iterator[tuple[float, Shot]]:
     due, last_stamp, period = None, 0.0, 1 / 30
     for shot in shots:
         if due is None:
@@ -78,4 +78,4 @@ def _paced(shots: Iterator[Shot]) -> Iterator[Shot]:
             due += period
         last_stamp = shot.stamp
         time.sleep(max(0, due - time.monotonic()))
-        yield shot
+        yield due, shot

@@ -11,7 +11,7 @@ from tripcore import InputError, Walk
 from tripcore.pose.calibration import mount
 from tripcore.walk import Floats
 
-ERROR_PERIODS = (3.0, 60.0)  # s, shortest and longest
+SHORTEST_PERIOD, LONGEST_PERIOD = 3.0, 60.0  # s, of the waves that make up an error
 ERROR_WAVES = 12
 
 
@@ -63,7 +63,8 @@ class PoseError:
     ) -> None:
         random = np.random.default_rng([seed, 1])
         shape = (7, ERROR_WAVES)
-        self._rates = 2 * np.pi / np.exp(random.uniform(*np.log(ERROR_PERIODS), shape))
+        periods = SHORTEST_PERIOD * (LONGEST_PERIOD / SHORTEST_PERIOD) ** random.random(shape)
+        self._rates = 2 * np.pi / periods
         self._phases = random.uniform(0, 2 * np.pi, shape)
         sigmas = np.array([math.radians(degrees)] * 3 + [metres] * 3 + [seconds])
         self._sizes = sigmas * math.sqrt(2 / ERROR_WAVES)

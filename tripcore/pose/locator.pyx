@@ -3,12 +3,11 @@ from libc.math cimport exp, fabs, hypot
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES
 from tripcore.codes cimport MARKER_HIDDEN, NO_POSE
 from tripcore.pose.timeline cimport Blend, add_time, blend_at, blend_values
-from tripcore.pose.triad cimport side_length, triad_pose
+from tripcore.pose.triad cimport SIDE_TOLERANCE_MM, side_length, triad_pose
 from tripcore.rigid cimport blend_quaternions, compose, pose_from
 
 from tripcore.pose.calibration import Calibration
 
-cdef double SIDE_TOLERANCE = 0.008  # m; beyond it a marker has come loose or is a reflection
 cdef double DRIFT_SECONDS = 5.0     # long beside a stride, short beside a suit's heading drift
 cdef double STILL_BELT = 0.002      # m of travel between two samples
 
@@ -61,10 +60,12 @@ cdef class Locator:
 
     cdef void add_markers(self, double taken, const Markers* markers) noexcept nogil:
         cdef Markers* kept = &self.markers[add_time(&self.marker_times, taken)]
+        cdef double stretch
         cdef int side
         kept[0] = markers[0]
         for side in range(3):
-            if not fabs(side_length(kept.position[0], side) - self.sides[side]) < SIDE_TOLERANCE:
+            stretch = side_length(kept.position[0], side) - self.sides[side]
+            if not fabs(stretch) < SIDE_TOLERANCE_MM * 1e-3:
                 kept.visible = 0
 
     cdef void restart(self) noexcept nogil:

@@ -4,6 +4,9 @@ from libc.math cimport sqrt
 
 from tripcore.rigid cimport Pose
 
+cdef enum:
+    SIDE_TOLERANCE_MM = 8       # a side further off means a loose marker, or a reflection
+
 
 cdef inline double side_length(const double* markers, int side) noexcept nogil:
     """From marker `side` to the next."""
