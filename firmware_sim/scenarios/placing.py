@@ -62,6 +62,15 @@ def swinging_at(truth: Truth, t: float) -> tuple[float, int]:
     return next((middle for middle in middles if middle[0] >= t), middles[-1])
 
 
+def somewhere_in_stride(truth: Truth, t: float, foot: int, share: float) -> float:
+    """When that foot has gone `share` of the way of the stride that starts nearest to `t`."""
+    times, ankle = truth.walk.t, (truth.walk.left_ankle, truth.walk.right_ankle)[foot]
+    stride = min(truth.shoes[foot].strides, key=lambda stride: abs(times[stride.start] - t))
+    rows = slice(stride.start, stride.end + 1)
+    way = np.maximum.accumulate(np.linalg.norm(ankle[rows, :2] - ankle[stride.start, :2], axis=1))
+    return float(np.interp(share * way[-1], way, times[rows]))
+
+
 def random_shape(kind: str, random: np.random.Generator) -> Box:
     sizes = KINDS[kind]
     length, width, height = (random.uniform(*r) for r in (sizes.length, sizes.width, sizes.height))
