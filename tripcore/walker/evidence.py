@@ -7,6 +7,9 @@ import numpy as np
 
 from tripcore.walk import Floats
 
+RIVALS = 3
+RIVAL_MARGIN = 5.0  # of log-likelihood
+
 
 @dataclass(frozen=True)
 class Match:
@@ -21,9 +24,13 @@ def weigh(names: list[str], enrolled_steps: list[int], people: Floats, anyone: F
     """`people` (steps, people) and `anyone` (steps,) are log-likelihoods."""
     count = len(anyone)
     best, share = likeliest(people)
+    # A stranger is anyone at all or, where they fit about as well, like the runners-up.
+    runners_up = np.argsort(people.sum(axis=0))[-1 - RIVALS : -1]
+    rivalry = np.maximum(people[:, runners_up] + RIVAL_MARGIN - anyone[:, None], 0)
+    likeness = people[:, best] - anyone - rivalry.sum(axis=1) / RIVALS
     # A turn or a stumble says little about anyone, so the two weakest steps in five are left out.
-    likeness = float(np.sort(people[:, best] - anyone)[count * 2 // 5 :].mean())
-    score = likeness - _threshold(len(names), enrolled_steps[best])
+    score = float(np.sort(likeness)[count * 2 // 5 :].mean())
+    score -= _threshold(len(names), enrolled_steps[best])
     enrolled = 0.5 + 0.5 * math.tanh(score * _worth(count) / 2)
     return Match(names[best], names[best] if score > 0 else None, share * enrolled, score, count)
 
@@ -38,10 +45,10 @@ def likeliest(people: Floats) -> tuple[int, float]:
 def _threshold(people: int, enrolled_steps: int) -> float:
     """A larger gallery holds a nearer look-alike, and a model of more steps is sharper.
 
-    The cap keeps the largest galleries from turning their own people away.
+    Past 40 people, the runners-up allow for look-alikes by themselves.
     """
     sharpness = math.log(min(max(enrolled_steps, 10), 100) / 10)
-    return min(1 + 0.5 * sharpness + (0.1 + 0.85 * sharpness) * math.log(people), 10.5)
+    return 0.4 + 1.2 * sharpness + (0.6 + 0.45 * sharpness) * math.log(min(people, 40))
 
 
 def _worth(steps: int) -> float:

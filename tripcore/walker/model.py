@@ -59,7 +59,7 @@ class WalkerModel:
         anyone = between + within
         self._anyone = _Mixtures(
             np.zeros((1, 1, 1, len(anyone))),
-            np.stack([anyone, anyone + turning])[:, None, None],
+            np.stack([anyone, 2 * anyone + turning])[:, None, None],
             np.array([0.95, 0.05])[:, None, None],
         )
 
