@@ -10,6 +10,7 @@ from firmware_sim.ndi import markers_at
 from tripcore import Walk
 from tripcore.pose.calibrating import Observations
 from tripcore.pose.calibration import mount
+from tripcore.pose.triad import measure_triads
 
 
 def pose(rotation, position):
@@ -83,6 +84,12 @@ class Lab:
             return Observations(times, floors, feed, np.empty(0), np.empty((0, 3, 3)))
         marker_times = np.arange(0, walk.t[-1], 0.01)
         return Observations(times, floors, feed, marker_times, self.markers(path, marker_times))
+
+    def error_through(self, markers):
+        """Degrees and metres by which a marker calibration misplaces the upright wearer's camera."""
+        camera = pose(Rotation.identity(), [0, 0, 0.95]) @ self.mount
+        (triad,), _ = measure_triads(markers_at(self.feed_to_optical @ camera)[None])
+        return apart(markers.optical_to_feed @ triad @ markers.camera_to_triad, camera)
 
     def _noisy_floor(self, path, t):
         floor = path.pose(t)[2] + self.random.normal(0, 0.002, 4)

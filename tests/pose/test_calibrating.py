@@ -36,7 +36,7 @@ def test_finds_the_mount_and_the_delay_on_the_pelvis(seed):
 def test_ties_the_markers_to_the_feed(marked, pelvis):
     lab, seen = marked
     calibration = calibrate(seen if pelvis else without_pelvis(seen)).calibration
-    degrees, metres = apart(calibration.markers.optical_to_feed @ lab.feed_to_optical, np.eye(4))
+    degrees, metres = lab.error_through(calibration.markers)
     assert degrees < 1 and metres < 0.02
     assert calibration.markers.delay == pytest.approx(lab.marker_delay, abs=0.003)
     assert calibration.delay == pytest.approx(lab.delay, abs=0.01)

@@ -1,28 +1,26 @@
 from libc.math cimport exp, fabs, hypot
+from libc.string cimport memset
 
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES
 from tripcore.codes cimport MARKER_HIDDEN, NO_POSE
 from tripcore.pose.timeline cimport Blend, add_time, blend_at, blend_values
 from tripcore.pose.triad cimport SIDE_TOLERANCE_MM, side_length, triad_pose
 from tripcore.rigid cimport blend_quaternions, compose, pose_from
+from tripcore.terrain.arguments cimport pose_of
 
+import numpy as np
+
+from tripcore.codes import Reason
 from tripcore.pose.calibration import Calibration
 
 cdef double DRIFT_SECONDS = 5.0     # long beside a stride, short beside a suit's heading drift
 cdef double STILL_BELT = 0.002      # m of travel between two samples
 
 
-cdef Pose _pose(matrix):
-    cdef Pose pose
-    pose.rotation = [row[:3] for row in matrix[:3]]
-    pose.position = [row[3] for row in matrix[:3]]
-    return pose
-
-
 cdef void _blend_bodies(const Body* first, const Body* second, double share,
                         Body* out) noexcept nogil:
     cdef int foot
-    out[0] = first[0] if first.has & second.has == first.has else second[0]
+    memset(out, 0, sizeof(Body))
     out.has = first.has & second.has
     out.time = first.time + share * (second.time - first.time)
     for foot in range(2):
@@ -41,16 +39,28 @@ cdef void _blend_bodies(const Body* first, const Body* second, double share,
 cdef class Locator:
     def __init__(self, calibration=None):
         calibration = calibration or Calibration()
-        self.camera_to_pelvis = _pose(calibration.camera_to_pelvis)
+        self.camera_to_pelvis = pose_of(calibration.camera_to_pelvis)
         self.body_delay = calibration.delay
         markers = calibration.markers
         self.uses_markers = markers is not None
         if self.uses_markers:
-            self.camera_to_triad = _pose(markers.camera_to_triad)
-            self.optical_to_feed = _pose(markers.optical_to_feed)
+            self.camera_to_triad = pose_of(markers.camera_to_triad)
+            self.optical_to_feed = pose_of(markers.optical_to_feed)
             self.sides = list(markers.sides)
             self.marker_delay = markers.delay
             self.feed_in_room = markers.feed_in_room
+
+    def pose_at(self, double taken):
+        cdef Sighting sighting
+        before = self.drift[0], self.drift[1], self.drift_time
+        cdef uint32_t fault = self.locate(taken, NULL, &sighting)
+        self.drift[0], self.drift[1], self.drift_time = before  # asking must change no verdict
+        if fault:
+            return Reason(fault)
+        matrix = np.eye(4)
+        matrix[:3, :3] = sighting.camera_to_ground.rotation
+        matrix[:3, 3] = sighting.camera_to_ground.position
+        return matrix
 
     cdef void add_body(self, double taken, const Body* ground,
                        const double* travel_xy) noexcept nogil:
@@ -69,7 +79,8 @@ cdef class Locator:
                 kept.visible = 0
 
     cdef void restart(self) noexcept nogil:
-        self.body_times.count = self.marker_times.count = 0
+        self.body_times.oldest = self.body_times.count = 0
+        self.marker_times.oldest = self.marker_times.count = 0
         self.drift[0] = self.drift[1] = 0
 
     cdef uint32_t locate(self, double taken, const Pose* camera_to_world,

@@ -140,6 +140,6 @@ def _check_fit(what: str, fit: MountFit) -> None:
         raise InputError(f"the camera and the {what} are over {MAX_DELAY} s apart in time")
     if fit.error_degrees > MAX_DEGREES or fit.error_metres > MAX_METRES:
         raise InputError(
-            f"the motion fixes the camera on the {what} only to {fit.error_degrees:.1f} degrees and "
-            f"{100 * fit.error_metres:.1f} cm: bow and lean further, and more briskly"
+            f"the motion fixes the camera on the {what} only to {fit.error_degrees:.1f} degrees "
+            f"and {100 * fit.error_metres:.1f} cm: bow and lean further, and more briskly"
         )

@@ -9,7 +9,7 @@ cdef enum:
     MIN_BASE_MS = 8             # a slope from samples closer than this is mostly jitter
 
 cdef struct Timeline:
-    int64_t count               # samples ever added
+    int64_t oldest, count       # it holds the samples numbered from oldest to count - 1
     double times[HISTORY]       # s, increasing
 
 cdef struct Blend:              # the value is first + share * (second - first)
@@ -24,11 +24,9 @@ cdef inline double time_of(const Timeline* line, int64_t number) noexcept nogil:
 
 cdef inline int add_time(Timeline* line, double time) noexcept nogil:
     """The slot for a new sample. It replaces any that claim to be as new, or newer."""
-    if line.count and time <= time_of(line, line.count - 1):
-        if line.count > 1 and time <= time_of(line, line.count - 2):
-            line.count = 0
-        else:
-            line.count -= 1
+    while line.count > line.oldest and time <= time_of(line, line.count - 1):
+        line.count -= 1
+    line.oldest = max(line.oldest, line.count + 1 - HISTORY)
     cdef int slot = line.count & (HISTORY - 1)
     line.times[slot] = time
     line.count += 1
@@ -37,7 +35,7 @@ cdef inline int add_time(Timeline* line, double time) noexcept nogil:
 
 cdef inline Blend blend_at(const Timeline* line, double time) noexcept nogil:
     """The line must not be empty."""
-    cdef int64_t oldest = max(0, line.count - HISTORY), newest = line.count - 1
+    cdef int64_t oldest = line.oldest, newest = line.count - 1
     cdef int64_t second = newest
     while second > oldest and time_of(line, second - 1) >= time:
         second -= 1
