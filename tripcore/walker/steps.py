@@ -74,6 +74,10 @@ class Steps:
     def is_sound(self) -> NDArray[np.bool_]:
         return np.equal(self._described[1], 0)
 
+    def fault(self, step: int) -> str:
+        """What is wrong with a step, or ""."""
+        return ("", *FAULTS)[int(self._described[1][step])]
+
     @property
     def outlines(self) -> Floats:
         """Of the sound steps."""

@@ -1,0 +1,1 @@
+"""From the stripes of an EMFi floor to steps, places and tracks."""
