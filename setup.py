@@ -36,24 +36,25 @@ modules = [
     for path in sorted(Path(package).rglob("*.pyx"))
 ]
 variant = "sanitized" if SANITIZE else "checked" if CHECKED else "release"
+# Named here, so that an editable install and `build_ext --inplace` share what is compiled.
+folders = {"build_lib": f"build/{variant}/lib", "build_temp": f"build/{variant}/temp"}
 
-setup(
-    ext_modules=cythonize(
-        [extension(SHARED_UTILITIES, []), *modules],
-        build_dir=f"build/{variant}",
-        shared_utility_qualified_name=SHARED_UTILITIES,
-        quiet=True,
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-    ),
-    options={
-        "build": {"build_base": f"build/{variant}"},
-        "build_ext": {"parallel": os.cpu_count()},
-    },
-)
+if __name__ == "__main__":
+    setup(
+        ext_modules=cythonize(
+            [extension(SHARED_UTILITIES, []), *modules],
+            build_dir=f"build/{variant}",
+            shared_utility_qualified_name=SHARED_UTILITIES,
+            nthreads=os.cpu_count(),
+            quiet=True,
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+            },
+        ),
+        options={"build": folders, "build_ext": {**folders, "parallel": os.cpu_count()}},
+    )

@@ -6,6 +6,8 @@ from tripcore.controller.snapshot import Verdict
 from tripcore.errors import InputError
 from tripcore.terrain.intrinsics import Intrinsics
 from tripcore.walk import Walk
+from tripcore.walker.evidence import Match
+from tripcore.walker.gallery import Gallery
 
 __version__ = "0.1.0"
-__all__ = ["Controller", "InputError", "Intrinsics", "Level", "Reason", "Verdict", "Walk"]
+__all__ = ["Controller", "Gallery", "InputError", "Intrinsics", "Level", "Match", "Reason", "Verdict", "Walk"]

@@ -4,7 +4,7 @@ import re
 import tempfile
 import time
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ import orjson
 import tripcore
 from tripcore.gait.profile import Profile
 from tripcore.pose.calibration import Calibration
+from tripcore.risk.settings import AdviceLimits
 
 FORMAT_VERSION = 1
 METADATA_NAME = "tripcore"
@@ -64,6 +65,8 @@ class Header:
             return name
 
         options["profile"] = attach(options["profile"], "profile.npz")
+        if isinstance(limits := options["advice_limits"], AdviceLimits):
+            options["advice_limits"] = astuple(limits)
         options["calibration"] = attach(options["calibration"], "calibration.npz")
         options["profiles"] = [
             attach(profile, f"profile{number}.npz")

@@ -108,6 +108,8 @@ class Recording:
                     self.start = now if self.start is None else self.start
                     self.seconds = max(self.seconds, now - self.start)
                     if (index := record.fields.get("index")) is not None:
+                        if index < expected:  # written again by a restarted recorder
+                            continue
                         lost_frame = record.topic == "depth" and record.image is None
                         self.dropped += index - expected + lost_frame
                         expected = index + 1

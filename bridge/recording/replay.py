@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bridge.recording.reader import Record, Recording
+from bridge.rings.journal import Snapshot
 from tripcore import Controller, InputError, Level
-from tripcore.controller.records import KINDS, apply_record
+from tripcore.controller.records import KINDS, apply_record, ground_state_of
 
 MAX_SPANS = 1000
 _EVENTS = frozenset(KINDS.values())
@@ -27,6 +28,12 @@ def replay(
                     f"{recording.seconds:.2f} s: {error}"
                 ) from error
         yield record, verdict
+
+
+def snapshot_of(controller: Controller, now: float) -> Snapshot:
+    """What the live loop would have published at this point of a replay."""
+    terrain = controller.terrain
+    return Snapshot(now, *ground_state_of(controller), terrain.first, terrain.state, terrain.top_mm)
 
 
 @dataclass

@@ -48,6 +48,9 @@ class _Part:
             self.mcap.add_attachment(0, 0, name, "application/zip", contents)
         self.mcap.add_metadata(METADATA_NAME, header.to_metadata())
 
+    def is_full(self, most_bytes: int) -> bool:
+        return self.file.tell() > most_bytes or time.monotonic() - self.opened > PART_SECONDS
+
     def add_channel(self, topic: str, example: dict[str, Any] | None) -> None:
         if example is None:
             schema = self.mcap.register_schema(images.SCHEMA_NAME, "ros2msg", images.SCHEMA)
@@ -80,20 +83,21 @@ class RecordingWriter:
         stamp = self._unix_nanoseconds(now)
         self._add(topic, None, stamp, images.encode_image(image, stamp))
 
+    def sync_is_due(self, period: float) -> bool:
+        return time.monotonic() - self._synced > period
+
     def sync(self) -> None:
         """Make all so far survive a power cut, and start or end a part if it is time to."""
         free = shutil.disk_usage(self._path.parent).free
-        if part := self._part:
-            part.mcap.flush()
-            os.fsync(part.file.fileno())
-            too_old = time.monotonic() - part.opened > PART_SECONDS
-            if too_old or part.file.tell() > self._part_bytes or free < RESERVE_BYTES:
-                self.close()
-            else:
-                return
-        # A margin, or a disk at the limit would fill with empty parts.
-        if free > RESERVE_BYTES + 32 * 2**20:
+        if (part := self._part) and (part.is_full(self._part_bytes) or free < RESERVE_BYTES):
+            self.close()
+        # With no margin, a disk at the limit would fill with empty parts.
+        if not self._part and free > RESERVE_BYTES + 32 * 2**20:
             self._part = _Part(self._path, self._header)
+        if self._part:
+            self._part.mcap.flush()
+            os.fsync(self._part.file.fileno())
+        self._synced = time.monotonic()
 
     def close(self) -> None:
         part, self._part = self._part, None

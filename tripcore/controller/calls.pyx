@@ -1,9 +1,9 @@
 """Turns Python calls into events. Here one clock, the caller's `t`, is both sender's and host's."""
 
-from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport fabs, isfinite, isnan
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy, memset, strcmp
+from libc.string cimport memcpy, memset
 
 from tripcore.body cimport (HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES, LEFT,
                             RIGHT, Body)
@@ -23,7 +23,7 @@ from tripcore.errors import InputError
 from tripcore.gait.bodies import bodies_of
 from tripcore.terrain.intrinsics import Intrinsics
 
-cdef object ndarray = np.ndarray
+cdef object ndarray = np.ndarray, float64 = np.dtype(np.float64)
 cdef tuple TRACKED = ("left", "right", "pelvis")
 
 
@@ -40,15 +40,15 @@ cdef object numbers(value, tuple shape, str name):
 
 cdef int read_vector(value, double* out, int length, str name) except -1:
     cdef Py_buffer view
-    cdef bint fits = False
     cdef int i
-    if type(value) is ndarray:  # the usual case, at a tenth of the cost
-        PyObject_GetBuffer(value, &view, PyBUF_RECORDS_RO)
-        fits = view.ndim == 1 and view.shape[0] == length and strcmp(view.format, "d") == 0
-        for i in range(length if fits else 0):
-            memcpy(&out[i], <char*>view.buf + i * view.strides[0], sizeof(double))
-        PyBuffer_Release(&view)
-    return 0 if fits else read_vector(numbers(value, (length,), name), out, length, name)
+    # Arrays of doubles, the usual case, are read in place.
+    if not (type(value) is ndarray and value.dtype is float64 and value.shape == (length,)):
+        value = numbers(value, (length,), name)
+    PyObject_GetBuffer(value, &view, PyBUF_STRIDES)
+    for i in range(length):
+        memcpy(&out[i], <char*>view.buf + i * view.strides[0], sizeof(double))
+    PyBuffer_Release(&view)
+    return 0
 
 
 cdef int read_pose(matrix, Pose* pose) except -1:

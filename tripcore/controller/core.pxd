@@ -20,7 +20,7 @@ cdef class Core:
     cdef AxesCheck axes
     cdef GroundFrame ground
     cdef readonly Predictor predictor   # None: forecasts come from another computer
-    cdef Locator locator
+    cdef readonly Locator locator
     cdef readonly TerrainMap terrain
     cdef Monitor monitor
 

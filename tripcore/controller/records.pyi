@@ -3,6 +3,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from tripcore.controller.core import Core
+from tripcore.walk import Floats
 
 KINDS: dict[int, str]
 
@@ -11,3 +12,4 @@ def apply_record(
     core: Core, kind: str, fields: dict[str, Any], depth: ArrayLike | None = None
 ) -> dict[str, Any] | None: ...
 def forecast_of(core: Core) -> dict[str, Any]: ...
+def ground_state_of(core: Core) -> tuple[Floats, dict[str, Any], dict[str, Any]]: ...

@@ -84,3 +84,8 @@ def forecast_of(Core core not None):
     cdef Forecast forecast
     core.export_forecast(&forecast)
     return forecast
+
+
+def ground_state_of(Core core not None):
+    """The belt's travel, and the newest sample and forecast in the ground frame."""
+    return np.array(core.ground.travel), core.ground_body, core.forecast

@@ -1,0 +1,172 @@
+"""Each fault starts from a `clear` walk, must end `unknown` with its reason, and must pass."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.controller.walking import SPEED, Stroll, box_in_the_way, treadmill_walk
+from tripcore import Controller, Level, Reason
+
+FAULT_AT = 4.0  # s
+
+
+@pytest.fixture
+def stroll():
+    stroll = Stroll(Controller(SPEED))
+    assert stroll.walk_until(FAULT_AT)[-1].level == Level.CLEAR
+    return stroll
+
+
+def assert_unknown(verdict, reason):
+    assert verdict.level == Level.UNKNOWN
+    assert reason in verdict.reasons
+    assert not any(verdict.left.advice + verdict.right.advice) and not verdict.stop
+
+
+def assert_recovers(stroll):
+    now = stroll.walk.t[stroll.row]
+    assert stroll.walk_until(now + 2.6)[-1].level == Level.CLEAR  # two strides
+
+
+def test_with_no_input_at_all():
+    verdict = Controller().tick(0.0)
+    assert_unknown(verdict, Reason.FEED_STALE)
+    assert not verdict.left.predicted and np.isnan(verdict.left.landing).all()
+
+
+def test_with_no_camera_there_are_predictions_but_no_level():
+    verdicts = Controller().run(treadmill_walk())
+    assert (verdicts["assessment"]["level"] == Level.UNKNOWN).all()
+    assert (verdicts["assessment"]["reasons"] & Reason.NO_CAMERA).all()
+    assert verdicts["feet"]["predicted"][200:].all()
+
+
+@pytest.mark.parametrize("seconds", [0.095, 2.0])
+def test_a_silent_feed(stroll, seconds):
+    last = stroll.walk.t[stroll.row - 1]
+    verdicts = [stroll.controller.tick(stroll.walk.t[row]) for row in stroll.until(last + seconds)]
+    assert verdicts[0].level == Level.CLEAR  # one lost sample is no fault
+    assert_unknown(verdicts[-1], Reason.FEED_STALE)
+    assert not verdicts[-1].left.predicted
+    assert_recovers(stroll)
+
+
+def test_a_feed_that_holds_its_last_value(stroll):
+    last, *feet = stroll.sample(stroll.row - 1)
+    for row in stroll.until(last + 0.095):
+        verdict = stroll.controller.tick(stroll.walk.t[row], *feet)
+    assert_unknown(verdict, Reason.FEED_FROZEN)
+    assert_recovers(stroll)
+
+
+def test_a_clock_that_stands_still(stroll):
+    last = stroll.walk.t[stroll.row - 1]
+    assert_unknown(stroll.controller.tick(last, *stroll.sample(stroll.row)[1:]), Reason.FEED_CLOCK)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda left, right: (left * 1000, right * 1000), Reason.FEED_UNITS),
+        (lambda left, right: (left * 100, right * 100), Reason.FEED_UNITS),
+        (lambda left, right: (left * 0, right * 0), Reason.FEED_IMPLAUSIBLE),
+        (lambda left, right: (left * np.nan, right), Reason.FEED_IMPLAUSIBLE),
+        (lambda left, right: (left, right + np.inf), Reason.FEED_IMPLAUSIBLE),
+        (lambda left, right: (left + 1e9, right + 1e9), Reason.FEED_IMPLAUSIBLE),
+        (lambda left, right: (np.add(left, (0, 0.5, 0)), right), Reason.FEED_IMPLAUSIBLE),
+    ],
+)
+def test_one_impossible_sample(stroll, spoil, reason):
+    t, *feet = stroll.sample(next(stroll.until(np.inf)))
+    assert_unknown(stroll.controller.tick(t, *spoil(*feet)), reason)
+    assert stroll.walk_until(t + 0.5)[-1].level == Level.CLEAR  # and the map was kept
+
+
+def test_a_new_origin_voids_the_map(stroll):
+    stroll.camera_on = False
+    for row in stroll.until(FAULT_AT + 0.3):
+        t, left, right = stroll.sample(row)
+        verdict = stroll.controller.tick(t, np.add(left, (0.5, 0, 0)), np.add(right, (0.5, 0, 0)))
+        assert verdict.level == Level.UNKNOWN
+    assert Reason.FEED_IMPLAUSIBLE not in verdict.reasons
+    assert not stroll.controller.terrain.state.any()
+
+
+def test_a_sender_that_starts_again_from_zero(stroll):
+    stroll.row = 0
+    assert stroll.walk_until(0.1)[-1].level == Level.UNKNOWN
+    assert_recovers(stroll)
+
+
+def test_a_camera_that_stops(stroll):
+    stroll.camera_on = False
+    assert_unknown(stroll.walk_until(FAULT_AT + 0.45)[-1], Reason.CAMERA_STALE)
+    stroll.camera_on = True
+    assert_recovers(stroll)
+
+
+def test_a_frame_from_the_future(stroll):
+    t, *frame = stroll.frame(stroll.row)
+    stroll.controller.add_depth(t + 1e6, *frame)
+    assert stroll.controller.tick(*stroll.sample(stroll.row)).level == Level.UNKNOWN
+    stroll.row += 1
+    assert_recovers(stroll)
+
+
+def test_a_frame_with_no_pose(stroll):
+    stroll.controller.add_depth(*stroll.frame(stroll.row)[:3])
+    assert_unknown(stroll.controller.tick(*stroll.sample(stroll.row)), Reason.NO_POSE)
+
+
+def test_a_wrong_belt_speed(stroll):
+    stroll.controller.set_belt_speed(0)
+    assert_unknown(stroll.walk_until(FAULT_AT + 2.5)[-1], Reason.BELT_MISMATCH)
+    stroll.controller.set_belt_speed(None)
+    assert stroll.walk_until(FAULT_AT + 7)[-1].level == Level.CLEAR
+
+
+def test_a_known_hazard_outlasts_the_camera_but_not_the_feed():
+    scene, contact = box_in_the_way(treadmill_walk(), 6)
+    stroll = Stroll(Controller(SPEED), scene=scene)
+    stroll.walk_until(contact - 0.7)
+    stroll.camera_on = False
+    verdict = stroll.walk_until(contact - 0.1)[-1]
+    assert verdict.level >= Level.CAUTION and Reason.CAMERA_STALE in verdict.reasons
+    assert verdict.hazard.height == pytest.approx(0.2, abs=0.03)
+    assert verdict.hazard.x + SPEED * verdict.time == pytest.approx(scene.boxes[0].x, abs=0.15)
+    assert_unknown(stroll.controller.tick(contact), Reason.FEED_STALE)
+
+
+def reasons_in(walk, **changes):
+    walk = replace(walk, left_toe=None, left_rotation=None, pelvis_rotation=None, **changes)
+    return Controller().run(walk)["assessment"]["reasons"]
+
+
+@pytest.mark.parametrize("axes", [(0, 2, 1), (1, 2, 0)])
+@pytest.mark.parametrize("with_pelvis", [False, True])
+def test_y_up(axes, with_pelvis):
+    walk = treadmill_walk()
+    reasons = reasons_in(
+        walk,
+        left_ankle=walk.left_ankle[:, axes],
+        right_ankle=walk.right_ankle[:, axes],
+        pelvis=walk.pelvis[:, axes] if with_pelvis else None,
+    )
+    assert (reasons[150:] & Reason.FEED_AXES).all()
+
+
+def test_swapped_feet():
+    walk = treadmill_walk()
+    reasons = reasons_in(walk, left_ankle=walk.right_ankle, right_ankle=walk.left_ankle)
+    assert (reasons[120:] & Reason.FEET_SWAPPED).all()
+
+
+def test_no_real_walk_is_doubted(data):
+    from bridge.labfiles import read_walk
+
+    doubts = Reason.FEED_IMPLAUSIBLE | Reason.FEED_FROZEN | Reason.FEED_UNITS
+    doubts |= Reason.FEED_AXES | Reason.FEET_SWAPPED
+    for path in sorted((data / "walks").glob("*.npz")):
+        for reasons in (reasons_in(walk := read_walk(path)), reasons_in(walk, pelvis=None)):
+            assert not (reasons & doubts).any(), path.name

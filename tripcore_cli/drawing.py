@@ -1,0 +1,102 @@
+"""Shapes and colours that the live view and the report both draw. Ground frame, metres."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tripcore import Level
+from tripcore.walk import Floats
+
+CELL = 0.02
+UNSEEN, FLOOR, ASSUMED_FLOOR, RAISED, SUNKEN = range(5)  # as in tripcore/terrain/columns.pxd
+SIDES = ("left", "right")
+ELLIPSE_95 = 2.448  # standard deviations that hold 95% of a two-dimensional Gaussian
+
+
+class Look(NamedTuple):
+    sign: str
+    background: str
+    text: str
+
+
+# Told apart by word, sign and brightness, so that nobody has to tell red from green.
+LEVEL_LOOKS = {
+    Level.UNKNOWN: Look("?", "#6b6b6b", "#ffffff"),
+    Level.CLEAR: Look("✓", "#cfe8fa", "#00395c"),
+    Level.CAUTION: Look("!", "#f5c400", "#000000"),
+    Level.TRIP: Look("✕", "#8a0f00", "#ffffff"),
+}
+FOOT_COLOURS = ((0, 114, 178), (120, 40, 140))
+STATE_COLOURS = np.array(
+    [(255, 255, 255), (205, 210, 214), (228, 234, 222), (230, 130, 0), (20, 20, 20)], np.uint8
+)
+
+
+def path_of(swing: dict[str, Any]) -> Floats:
+    """(N, 3): the ankle's predicted path, from where it is now."""
+    along, across, up = np.array(swing["path"])[:, swing["first_ahead"] :]
+    x, y = swing["direction"]
+    offsets = np.column_stack([along * x - across * y, along * y + across * x, up])
+    return np.asarray(offsets + swing["origin"])
+
+
+def landing_ellipse(swing: dict[str, Any]) -> Floats:
+    """(N, 2): the closed outline that holds 95% of landings."""
+    variances, axes = np.linalg.eigh(np.array(swing["landing_cov"])[:2, :2])
+    angles = np.linspace(0, 2 * np.pi, 33)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    outline = ELLIPSE_95 * (circle * np.sqrt(np.maximum(variances, 0))) @ axes.T
+    return np.asarray(outline + swing["landing"][:2])
+
+
+def advised_landing(swing: dict[str, Any], advice: dict[str, float]) -> Floats:
+    x, y = swing["direction"]
+    length, width = advice["length"], advice["width"]
+    return np.array(swing["landing"][:2]) + np.array([length * x - width * y, length * y + width * x])
+
+
+def next_swings(forecast: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each foot's first swing, which is the one that the verdict and its advice are about."""
+    swings = forecast["swings"][: forecast["count"]]
+    return list({swing["foot"]: swing for swing in reversed(swings)}.values())
+
+
+def depth_picture(depth: NDArray[np.uint16], metres_per_count: float) -> NDArray[np.uint8]:
+    """Grey, from white at the lens to dark at 3 m; black where there is no data."""
+    step = max(1, depth.shape[1] // 400)
+    metres = depth[::step, ::step] * np.float32(metres_per_count)
+    grey = np.where(metres > 0, np.clip(255 - metres * 70, 45, 255), 0).astype(np.uint8)
+    return np.dstack([grey] * 3)
+
+
+def hazard_in_words(assessment: dict[str, Any]) -> str:
+    hazard = assessment["hazard"]
+    if not hazard["probability"]:
+        return ""
+    centimetres = f"{abs(hazard['height']) * 100:.0f} cm"
+    what = f"an obstacle {centimetres} high" if hazard["height"] >= 0 else f"a drop of {centimetres}"
+    return (
+        f"{SIDES[hazard['foot']].title()} foot: {what} in {max(hazard['contact_in'], 0):.2f} s, "
+        f"{hazard['probability']:.0%} likely"
+    )
+
+
+def advice_in_words(assessment: dict[str, Any]) -> str:
+    if assessment["stop"]:
+        return "Stop"
+    words = {
+        "length": ("shorter", "longer"),
+        "width": ("to the right", "to the left"),
+        "clearance": ("lower", "higher"),
+    }
+    feet = []
+    for side, advice in zip(SIDES, assessment["advice"], strict=True):
+        changes = [
+            f"{abs(metres) * 100:.0f} cm {words[name][metres > 0]}"
+            for name, metres in advice.items()
+            if abs(metres) >= 0.005
+        ]
+        if changes:
+            feet.append(f"{side.title()} step {', '.join(changes)}")
+    return "; ".join(feet)
