@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+
+Vector = tuple[float, float, float]
+
+class Strapdown:
+    levelled: bool
+    resting: bool
+    trust: float
+    jump: list[float]
+    def advance(
+        self, dt: float, acceleration_xyz: Sequence[float], rate_xyz: Sequence[float]
+    ) -> None:
+        """One sample in the sensor's axes: m/s2 with gravity, and rad/s."""
+    def point(self, offset_xyz: Sequence[float]) -> Vector:
+        """Where a point is that is fixed in the sensor's axes."""
+    def in_own_axes(self, vector: Sequence[float]) -> Vector: ...
