@@ -8,6 +8,7 @@ import numpy as np
 from tripcore import InputError, Walk
 from tripcore.inertial import FootTracker
 from tripcore.inertial.tracker import Vector
+from tripcore.walk import Floats
 
 
 class Sample(NamedTuple):
@@ -38,7 +39,7 @@ def as_walk(feet: Iterable[Feet], name: str = "") -> Walk:
     """NaN wherever the feet were not tracked."""
     unknown = ((np.nan,) * 3,) * 2
     rows = ((t, *(ankles or unknown)[0], *(ankles or unknown)[1]) for t, ankles in feet)
-    table = np.fromiter(rows, np.dtype((float, 7)))
+    table: Floats = np.fromiter(rows, np.dtype((float, 7))).astype(float, copy=False)
     if np.isnan(table[:, 1]).all():
         raise InputError("the sensors show no walking: each foot must rest, then make a stride")
     table = table[np.diff(table[:, 0], prepend=-np.inf) > 0]
