@@ -14,7 +14,8 @@ class Status(ctypes.Structure):
 
     _fields_ = (
         ("last_beat", ctypes.c_double),  # monotonic s; 0 until this life's first beat
-        ("dropped", ctypes.c_uint64),
+        ("dropped", ctypes.c_uint64),  # this and `progress` outlast a restart
+        ("progress", ctypes.c_uint64),  # the child's own note of how far it got
         ("working", ctypes.c_bool),
         ("error", ctypes.c_char * 1000),  # why the child ended
     )

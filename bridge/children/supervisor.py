@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +30,8 @@ class Child:
     entry: str  # "module:function", so that only the child imports it
     arguments: Mapping[str, Any] = field(default_factory=dict)  # keywords, after the Context
     patience: float = 3.0  # s without a beat, after which it is killed and restarted
+    bit: int = 0  # its place in the verdict's health fields
+    shared: Sequence[int] = ()  # descriptors of any shared memory among the arguments
 
 
 class Watched:
@@ -72,7 +74,11 @@ class Watched:
                 [sys.executable, "-P", "-m", "bridge.children", self.child.name, str(os.getpid())],
                 stdin=job,
                 stdout=sys.__stderr__,
-                pass_fds=[context.status_memory.descriptor, *context.rings.descriptors()],
+                pass_fds=[
+                    context.status_memory.descriptor,
+                    *context.rings.descriptors(),
+                    *self.child.shared,
+                ],
                 start_new_session=True,  # Ctrl-C reaches only us, and we stop things in order
                 env={
                     **os.environ,

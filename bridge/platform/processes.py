@@ -19,6 +19,9 @@ class SharedMemory:
     It pickles as its descriptor, which a child must have inherited.
     """
 
+    descriptor: int
+    buffer: mmap.mmap
+
     def __init__(self, size: int, descriptor: int | None = None) -> None:
         if sys.platform != "linux":
             raise InputError(
@@ -37,6 +40,7 @@ class SharedMemory:
 
 def die_with_parent(parent: int) -> None:
     """SIGKILL, because a child that is frozen or stuck in a driver heeds nothing else."""
+    assert sys.platform == "linux"
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         sys.exit()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.rings.frames import ColourRing, DepthRing
-from bridge.rings.journal import JournalRing, SnapshotRing
+from bridge.rings.journal import HealthRing, JournalRing, SnapshotRing
 
 _LATE_START = 2.5  # s of frames kept for a recorder that starts late or stalls
 _FEW = 4  # slots for readers that want only the newest record
@@ -14,6 +14,7 @@ class Rings:
     depth: DepthRing  # camera -> loop, recorder, view
     colour: ColourRing  # camera -> view, recorder
     journal: JournalRing  # loop -> recorder, view, simulated camera, OSC
+    health: HealthRing  # loop -> recorder, view
     snapshots: SnapshotRing  # loop -> view
 
     @classmethod
@@ -23,6 +24,7 @@ class Rings:
             DepthRing(round(_LATE_START * frame_rate) if recording else _FEW),
             ColourRing(_FEW),
             JournalRing(2048 if recording else 512),
+            HealthRing(1024),
             SnapshotRing(_FEW),
         )
 

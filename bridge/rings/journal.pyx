@@ -12,10 +12,25 @@ Snapshot = namedtuple("Snapshot", "now travel body forecast first state top_mm")
 cdef class JournalRing(Ring):
     def __init__(self, slots):
         Ring.__init__(self, slots, sizeof(Event))
+        for number in range(self.slots):  # page faults now, not between a sample and its verdict
+            self.slot(number).stamp = 0
 
     cdef void push(self, const Event* event) noexcept nogil:
         memcpy(self.begin(), event, event_size(event))
         self.commit(event_size(event))
+
+
+cdef class HealthRing(Ring):
+    def __init__(self, slots):
+        Ring.__init__(self, slots, sizeof(HealthRecord))
+
+    cdef void push(self, double now, double latency, const Health* health) noexcept nogil:
+        (<HealthRecord*>self.begin())[0] = HealthRecord(now, latency, health[0])
+        self.commit(sizeof(HealthRecord))
+
+    def _decode(self, number, bytearray data):
+        cdef HealthRecord* record = <HealthRecord*><char*>data
+        return dict(record.health, now=record.now, latency=record.latency)
 
 
 cdef class SnapshotRing(Ring):

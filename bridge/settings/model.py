@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from bridge.address import LOOPBACK, Address
+from tripcore.errors import InputError
 
 CAMERAS = ("realsense", "sim", "none")
 
@@ -25,6 +26,7 @@ def _beside_settings_file(path: Path, info: ValidationInfo) -> Path:
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True)]
+MarkerNumber = Annotated[Whole, Field(ge=1)]
 File = Annotated[Path, AfterValidator(_beside_settings_file)]
 HostPort = Annotated[Address, PlainValidator(Address.parse), PlainSerializer(str)]
 
@@ -38,6 +40,7 @@ class Network(Section):
     peer: str | None = None  # None: 127.0.0.1, and listening beyond loopback is refused
     send_to: HostPort | None = None  # None: the peer, port 9764
     byte_order: Literal["little", "big"] = "little"
+    mvn_character: Whole | None = Field(default=None, ge=0, le=255)
 
 
 class Belt(Section):
@@ -59,10 +62,14 @@ class Risk(Section):
 
 class Camera(Section):
     source: str = "realsense"  # one of CAMERAS, or the path of a file
-    width: Whole = Field(848, ge=16, le=1280)
-    height: Whole = Field(480, ge=16, le=800)
-    rate: Whole = Field(30, ge=6, le=90)
+    width: Whole = Field(default=848, ge=16, le=1280)
+    height: Whole = Field(default=480, ge=16, le=800)
+    rate: Whole = Field(default=30, ge=6, le=90)
     calibration: File | None = None
+
+    @property
+    def simulated(self) -> bool:
+        return self.source not in ("realsense", "none")
 
     @field_validator("source")
     @classmethod
@@ -73,8 +80,8 @@ class Camera(Section):
 
 
 class RealTime(Section):
-    priority: Whole = Field(80, ge=0, le=99)  # 0: do not ask
-    core: Whole | None = Field(None, ge=0)  # None: the last one
+    priority: Whole = Field(default=80, ge=0, le=99)  # 0: do not ask
+    core: Whole | None = Field(default=None, ge=0)  # None: the last one
     lock_memory: bool = True
 
 
@@ -88,6 +95,38 @@ class View(Section):
     listen: HostPort = Address(LOOPBACK, 8080)
 
 
+class Osc(Section):
+    listen: HostPort | None = None
+    send_to: HostPort | None = None
+    event_lead: Number = Field(default=0.0, ge=0, le=0.5)
+    accept_simulated: bool = False
+
+
+class Ndi(Section):
+    server: HostPort | None = None
+    markers: tuple[MarkerNumber, MarkerNumber, MarkerNumber] = (1, 2, 3)
+
+    @field_validator("markers")
+    @classmethod
+    def _all_different(cls, markers: tuple[int, ...]) -> tuple[int, ...]:
+        if len(set(markers)) < len(markers):
+            raise InputError("the three numbers must differ")
+        return markers
+
+
+class Floor(Section):
+    gallery: File | None = None
+    listen: HostPort = Address(LOOPBACK, 9770)
+    peer: str | None = None
+    x_stripes: Whole = 30
+    y_stripes: Whole = 34
+    stripe_width: Number = 0.3  # m
+    rate: Number = 100.0  # Hz
+    mains: Number = 50.0  # Hz
+    sensitivity: Number = 1.0  # signal per newton of sudden load
+    time_constant: Number = 0.0  # s
+
+
 class Settings(Section):
     network: Network = Field(default_factory=Network)
     belt: Belt = Field(default_factory=Belt)
@@ -98,19 +137,22 @@ class Settings(Section):
     realtime: RealTime = Field(default_factory=RealTime)
     record: Record = Field(default_factory=Record)
     view: View = Field(default_factory=View)
+    osc: Osc = Field(default_factory=Osc)
+    ndi: Ndi = Field(default_factory=Ndi)
+    floor: Floor = Field(default_factory=Floor)
+
+    @property
+    def has_adapters(self) -> bool:
+        """Whether a child sends datagrams to the loop."""
+        return bool(self.osc.listen or self.ndi.server or self.floor.gallery)
 
     def controller_arguments(self) -> dict[str, Any]:
-        """Keywords for `tripcore.Controller`, with the files that they name loaded."""
-        from tripcore.gait.profile import Profile
-        from tripcore.pose.calibration import Calibration
-
-        profile, calibration = self.gait.profile, self.camera.calibration
+        """Keywords for `tripcore.Controller`."""
         return {
             "belt_speed": self.belt.speed,
             "belt_rectangle": self.belt.rectangle,
-            "predictor": self.gait.predictor,
-            "profile": Profile.load(profile) if profile else None,
-            "profiles": [Profile.load(path) for path in self.profiles.values()],
-            "calibration": Calibration.load(calibration) if calibration else None,
+            "profiles": list(self.profiles.values()),
+            "calibration": self.camera.calibration,
+            **dict(self.gait),
             **dict(self.risk),
         }

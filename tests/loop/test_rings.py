@@ -44,15 +44,8 @@ def test_frames_and_faults_come_back_as_written():
         rings.depth.write(0, depth[:8], CAMERA)
 
 
-def scribble(context):
-    while context.beat():
-        for _ in range(100):
-            value = context.rings.colour.count % 256
-            context.rings.colour.write(value, np.full((400, 400, 3), value, np.uint8))
-
-
 def test_a_record_being_overwritten_by_another_process_is_never_returned():
-    with supervising("tests.loop.test_rings:scribble") as watched:
+    with supervising("tests.loop.children:scribble") as watched:
         ring = watched.context.rings.colour
         whole = refused = 0
         while min(whole, refused) < 100:

@@ -1,0 +1,4 @@
+class SenderClock:
+    pace: int
+    last_fault: int
+    def __call__(self, stamp: float, arrival: float) -> float: ...

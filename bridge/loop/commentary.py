@@ -1,0 +1,89 @@
+"""What `run` says of its set-up and its state, so that nobody has to guess at an `unknown`."""
+
+import time
+
+from bridge.logs import log
+from bridge.loop.loop import Loop
+from bridge.loop.mistakes import REASON_CURES, Mistakes
+from bridge.settings import Settings
+from bridge.wire.layouts import Has
+from tripcore.codes import Reason
+from tripcore.pose.calibration import Calibration
+
+_FAULTS = Reason(Reason.UNSEEN_GROUND - 1)  # the reasons below it are those of the inputs
+_HAS_CURE = Reason(sum(REASON_CURES)) | Reason.FEED_CLOCK
+_SETTLED = 2.0  # s that a state must last to be worth a line
+_PELVIS_POSE = Has.PELVIS | Has.PELVIS_ROTATION
+_SAMPLES_TO_JUDGE = 30
+
+
+class Commentary:
+    def __init__(self, loop: Loop, settings: Settings, calibration: Calibration | None) -> None:
+        self._loop, self._settings = loop, settings
+        self._markers = calibration.markers if calibration else None
+        self.mistakes = Mistakes(loop)
+        self._state: Reason | None = None
+        self._told: Reason | None = None
+        self._since = 0.0
+
+    def introduce(self) -> None:
+        camera = self._settings.camera
+        if camera.source == "none":
+            log.warning(
+                "with no camera the level is never clear, though landings are predicted: "
+                "add --camera realsense, or --camera sim to try things out"
+            )
+            return
+        if camera.simulated:
+            log.info("the camera is not live: every verdict carries the simulated bit")
+        if self._settings.belt.rectangle is None:
+            log.info("no belt.rectangle is set: all visible floor is taken to move with the belt")
+        if self._settings.ndi.server and not self._markers:
+            log.warning(
+                "the markers are ignored until they are calibrated: run `tripcore calibrate`"
+            )
+        if camera.source != "sim" and camera.calibration is None:
+            log.info(
+                "no camera.calibration is set: the camera is taken to sit on the pelvis, 40 "
+                "degrees down, and the level is never clear unless the feed has the pelvis's pose"
+            )
+
+    def check(self) -> None:
+        self.mistakes.check()
+        if self._loop.samples >= _SAMPLES_TO_JUDGE:
+            self._check_combination()
+        state = Reason(self._loop.reasons) & _FAULTS
+        if state != self._state:
+            self._state, self._since = state, time.monotonic()
+        elif state != self._told and time.monotonic() - self._since > _SETTLED:
+            self._told = state
+            if not state:
+                log.info("all inputs are sound")
+            elif not state & _HAS_CURE:
+                log.info("unknown: %s", "; ".join(state.in_words()))
+
+    def _check_combination(self) -> None:
+        loop, tell = self._loop, self.mistakes.tell
+        needs_pelvis = not (self._markers and self._markers.feed_in_room)
+        has_camera = self._settings.camera.source not in ("none", "sim")
+        if has_camera and needs_pelvis and loop.body_has & _PELVIS_POSE != _PELVIS_POSE:
+            tell(
+                "pose",
+                "the feed has no pelvis pose to locate the camera, so the level is never clear: "
+                "send long feet (7302) or MVN, or calibrate markers with a feed in the room frame",
+            )
+        if has_camera and self._markers and not loop.sightings:
+            tell(
+                "markers",
+                "the calibration uses markers, and the level is never clear until they arrive: "
+                "set ndi.server, or send markers (7305)",
+            )
+        remote = self._settings.gait.predictor == "remote"
+        if remote and not loop.forecasts:
+            tell(
+                "remote",
+                "feet arrive without predictions, so the level is never clear: "
+                "send them through `tripcore xsens-side`, or leave out --predictor remote",
+            )
+        elif loop.forecasts and not remote:
+            tell("remote", "predictions arrive and are ignored: add --predictor remote to use them")

@@ -1,0 +1,3 @@
+from bridge.loop.loop import Loop
+
+class ForecastLoop(Loop): ...

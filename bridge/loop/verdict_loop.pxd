@@ -1,0 +1,31 @@
+# The main computer's loop:
+#
+#     drain the sockets -> if the slot is due: decide, send the verdict
+#                       -> in the slack: merge the newest depth frame, learn, publish
+#
+# Every event goes to the journal, in the order in which the core had it.
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from bridge.loop.durations cimport Durations
+from bridge.loop.loop cimport Loop
+from bridge.loop.slots cimport Slots
+from bridge.rings.frames cimport DepthRing
+from bridge.rings.journal cimport HealthRing, JournalRing, SnapshotRing
+from bridge.wire.layouts cimport Health
+
+
+cdef class VerdictLoop(Loop):
+    cdef readonly Slots slots
+    cdef JournalRing journal
+    cdef HealthRing health_ring
+    cdef SnapshotRing snapshots         # None: nobody watches
+    cdef DepthRing depth
+    cdef uint8_t[::1] frame             # a copy, which the camera cannot overwrite mid-merge
+    cdef uint64_t frames_seen
+    cdef uint32_t camera_reasons, standing_reasons
+    cdef Health health
+    cdef readonly Durations turn_times  # of turns that sent a verdict, slack included
+    cdef readonly Durations lateness    # of waking for a slot's end
+
+    cdef void answer(self, double now) noexcept nogil
+    cdef void merge_newest_frame(self, double now) noexcept nogil

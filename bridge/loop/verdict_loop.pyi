@@ -1,0 +1,33 @@
+from bridge.loop.durations import Durations
+from bridge.loop.loop import Loop
+from bridge.loop.ports import Inlet, Outlet
+from bridge.loop.slots import Slots
+from bridge.rings import Rings
+from bridge.wire.encoder import Encoder
+from tripcore.controller.core import Core
+
+class VerdictLoop(Loop):
+    slots: Slots
+    turn_times: Durations
+    lateness: Durations
+    def __init__(
+        self,
+        core: Core,
+        inlet: Inlet,
+        outlet: Outlet,
+        encoder: Encoder,
+        adapters: Inlet | None,
+        rings: Rings,
+        *,
+        simulated: bool,
+        snapshots: bool,
+    ) -> None: ...
+    def report_health(
+        self,
+        *,
+        children: int,
+        children_down: int,
+        restarts: int,
+        records_dropped: int,
+        real_time: int,
+    ) -> None: ...

@@ -1,0 +1,75 @@
+cimport cython
+from libc.stdint cimport uint16_t
+
+from bridge.platform.system cimport host_time
+from bridge.rings.frames cimport DepthHeader
+from tripcore.codes cimport SIMULATED
+from tripcore.controller.events cimport DEPTH, Depth
+
+cdef uint64_t VERDICTS_PER_SNAPSHOT = 6
+
+
+@cython.final
+cdef class VerdictLoop(Loop):
+    def __init__(self, core, inlet, outlet, encoder, adapters, rings, *, simulated, snapshots):
+        Loop.__init__(self, core, inlet, outlet, encoder, adapters)
+        self.slots = Slots()
+        self.journal, self.health_ring, self.depth = rings.journal, rings.health, rings.depth
+        self.snapshots = rings.snapshots if snapshots else None
+        self.frame = bytearray(self.depth.capacity)
+        self.standing_reasons = SIMULATED if simulated else 0
+        self.turn_times, self.lateness = Durations(), Durations()
+
+    cdef double deadline(self) noexcept nogil:
+        return self.slots.deadline
+
+    cdef void turn(self, double now) noexcept nogil:
+        cdef double late = now - self.slots.deadline
+        cdef bint arrived = self.drain(self.inlet, now)
+        if self.adapters is not None:
+            arrived |= self.drain(self.adapters, now)
+        if not self.slots.claim(now, arrived):
+            return
+        self.answer(now)
+        self.health_ring.push(now, self.health.compute_time if arrived else -1, &self.health)
+        self.merge_newest_frame(now)
+        self.learn(now)
+        if self.snapshots is not None and self.turn_times.count % VERDICTS_PER_SNAPSHOT == 0:
+            self.snapshots.push(now, &self.core.forecast, &self.core.ground_body,
+                                self.core.ground.travel, &self.core.terrain.columns)
+        if late >= 0 and self.turn_times.count:
+            self.lateness.add(late)
+        self.turn_times.add(host_time() - self.woke)
+
+    cdef void apply(self, const uint16_t* pixels) noexcept nogil:
+        self.core.apply(&self.event, pixels)
+        self.journal.push(&self.event)
+
+    cdef void answer(self, double now) noexcept nogil:
+        self.decide(now, self.standing_reasons | self.camera_reasons)
+        self.health.missed_slots = self.slots.missed
+        self.health.rejected, self.health.rejection = self.rejected, self.rejection
+        self.outlet.send(self.message, self.encoder.verdict(&self.event.payload.verdict,
+                                                            &self.health, self.message))
+        self.health.compute_time = host_time() - self.woke
+        self.answer_times.add(self.health.compute_time)
+        self.health.worst_compute_time = self.answer_times.worst
+        self.journal.push(&self.event)
+
+    cdef void merge_newest_frame(self, double now) noexcept nogil:
+        cdef uint64_t count = self.depth.written()
+        cdef const DepthHeader* header = <DepthHeader*>&self.frame[0]
+        if count == self.frames_seen or self.depth.copy(count - 1, &self.frame[0]) < 0:
+            return
+        self.frames_seen, self.camera_reasons = count, header.reasons
+        if header.camera.width:
+            self.event.kind, self.event.now, self.event.taken = DEPTH, now, header.taken
+            self.event.payload.depth = Depth(count - 1, header.camera, header.has_pose,
+                                             header.camera_to_world)
+            self.apply(<const uint16_t*>(header + 1))
+
+    def report_health(self, *, children, children_down, restarts, records_dropped, real_time):
+        """What only the supervisor's thread knows. Each field is one aligned store."""
+        self.health.children, self.health.children_down = children, children_down
+        self.health.restarts, self.health.records_dropped = restarts, records_dropped
+        self.health.real_time = real_time

@@ -1,0 +1,1 @@
+"""The stand-ins as children of a running loop, in real time."""

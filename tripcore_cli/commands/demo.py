@@ -1,0 +1,66 @@
+"""`tripcore demo`."""
+
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tripcore import InputError, Walk
+from tripcore_cli.loop_options import RecordOption, ViewFlag, watching
+from tripcore_cli.output import JsonFlag, print_json
+from tripcore_cli.walk_options import WALK_FORMATS, MappingOption, load_walk
+
+USUAL_SECONDS, MOST_SECONDS = 22, 3600
+
+
+def command(
+    seconds: Annotated[
+        float | None,
+        typer.Option(
+            metavar="N", help="How long to walk.", show_default=f"{USUAL_SECONDS}, or all of --walk"
+        ),
+    ] = None,
+    walk: Annotated[
+        Path | None, typer.Option(metavar="FILE", help=f"Play a recorded walk: {WALK_FORMATS}.")
+    ] = None,
+    mapping: MappingOption = None,
+    record: RecordOption = None,
+    view: ViewFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Watch the real loop warn a simulated wearer, and an exoskeleton change the step."""
+    from bridge.logs import log, start_logging
+    from firmware_sim.live.stage import Stage
+    from tripcore_cli.demo.screen import Screen
+    from tripcore_cli.demo.show import play_demo
+    from tripcore_cli.demo.words import PlainLines, print_summary
+
+    start_logging()
+    stage = Stage(_walk(walk, mapping, seconds))
+    gait = f"recorded gait from {walk.name}" if walk else "a simulated walk"
+    log.info("%s, with simulated boxes, camera and exoskeleton", gait)
+    with ExitStack() as closer:
+        show = Screen(closer) if sys.stdout.isatty() else PlainLines()
+        summary = play_demo(stage, watching(record, view), (lambda _: None) if as_json else show)
+    if as_json:
+        print_json({"simulated": True, "walk": stage.walk.name, **summary})
+    else:
+        print_summary(summary)
+
+
+def _walk(path: Path | None, mapping: list[str] | None, seconds: float | None) -> Walk:
+    from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of
+    from firmware_sim.walks import generated_walk, resampled
+
+    if seconds is not None and not 1 <= seconds <= MOST_SECONDS:
+        raise InputError(f"--seconds must be from 1 to {MOST_SECONDS}, not {seconds:g}")
+    if path is None:
+        return generated_walk(seconds or USUAL_SECONDS)
+    walk = resampled(load_walk(path, mapping), 60)
+    series = arrays_of(walk, ("t", *POINTS, *ROTATIONS, "belt_velocity"))
+    rows = round(60 * (seconds or MOST_SECONDS))
+    first: dict[str, Any] = {name: values[:rows] for name, values in series.items()}
+    return replace(walk, **first)

@@ -1,0 +1,1 @@
+"""`tripcore demo`: the real loop among stand-ins, and what the terminal shows of it."""

@@ -1,0 +1,83 @@
+"""The demo in words: plain lines while it runs without a terminal, and the summary."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bridge.wire.receiver import Reading
+from tripcore import Reason
+from tripcore_cli.demo.show import Progress
+from tripcore_cli.output import print_table
+from tripcore_cli.timing import timing_lines
+
+_DIRECTIONS = (("shorter", "longer"), ("to the right", "to the left"), ("lower", "higher"))
+_SHOWN_ELSEWHERE = Reason.SIMULATED
+
+
+def change_in_words(change: Sequence[float]) -> str:
+    return ", ".join(
+        f"{abs(100 * metres):.0f} cm {words[metres > 0]}"
+        for metres, words in zip(change, _DIRECTIONS, strict=True)
+        if abs(metres) > 0.005
+    )
+
+
+def advice_in_words(reading: Reading) -> str:
+    changes = zip(("left", "right"), map(change_in_words, reading.advice), strict=True)
+    feet = [f"{side} foot {words}" for side, words in changes if words]
+    return "; ".join(["stop"] * reading.stop + feet)
+
+
+def reasons_in_words(reading: Reading) -> str:
+    verdict = reading.verdict
+    if verdict is None:
+        return "no fresh verdict"
+    words = (Reason(int(verdict.reasons)) & ~_SHOWN_ELSEWHERE).in_words()
+    if verdict.hazard_foot:
+        side = "left" if verdict.hazard_foot == 1 else "right"
+        words.append(f"{side} foot, {verdict.hazard_probability:.0%}, in {verdict.hazard_in:.2f} s")
+    return "; ".join(words)
+
+
+class PlainLines:
+    """A line whenever the level changes or advice begins, and at least every two seconds."""
+
+    def __init__(self) -> None:
+        self._state: object = None
+        self._due = 0.0
+
+    def __call__(self, progress: Progress) -> None:
+        reading = progress.heard[-1].reading
+        advice = advice_in_words(reading)
+        state = reading.level, bool(advice)
+        if state == self._state and progress.elapsed < self._due:
+            return
+        self._state, self._due = state, progress.elapsed + 2
+        parts = [reasons_in_words(reading), advice and f"advice: {advice}"]
+        if reading.verdict and not any(parts):
+            left, right = reading.verdict.left_landing, reading.verdict.right_landing
+            parts = [f"next landings at x = {left[0]:.2f} m (left) and {right[0]:.2f} m (right)"]
+        details = "; ".join(filter(None, parts))
+        print(f"{progress.elapsed:5.1f} s  {reading.level.name.lower():8}{details}", flush=True)
+
+
+def print_summary(summary: Mapping[str, Any]) -> None:
+    header = ("at", "box", "exoskeleton", "level", "lead", "step change", "shoe")
+    rows = [
+        (
+            f"{met['time']:.1f} s",
+            f"{100 * met['height']:.0f} cm, {met['where']}",
+            "on" if met["exoskeleton"] else "off",
+            met["level"],
+            "-" if met["lead"] is None else f"{met['lead']:.2f} s",
+            change_in_words(met["step_change"]) or "-",
+            "contact" if met["contact"] else f"passed by {100 * met['gap']:.0f} cm",
+        )
+        for met in summary["obstacles"]
+    ]
+    if rows:
+        print_table("Obstacles met (simulated)", header, rows)
+    else:
+        print("No obstacle was met: the first needs about 7 s of walking.")
+    shares = ", ".join(f"{name} {share:.0%}" for name, share in summary["level_shares"].items())
+    print(f"warnings {summary['warnings']}, of which false {summary['false_warnings']}; {shares}")
+    print(*timing_lines(summary["timing"]), sep="\n")
