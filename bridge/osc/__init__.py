@@ -1,0 +1,1 @@
+"""Open Sound Control: feet in, and verdicts out for feedback rigs."""
