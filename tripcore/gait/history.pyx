@@ -1,5 +1,7 @@
 """A ring of samples with cubic interpolation."""
 
+from libc.math cimport fabs
+
 from tripcore.body cimport HAS_FOOT_ROTATIONS
 from tripcore.rigid cimport Pose, pose_from
 
@@ -8,6 +10,7 @@ cdef enum:
     ROW = 16                        # doubles in a Posture
 
 cdef double SPACING = 0.003         # s; a cubic through closer samples would magnify their noise
+cdef double WILDEST = 6             # times that a cubic may magnify noise
 
 
 cdef class History:
@@ -69,6 +72,11 @@ cdef class History:
                 above *= ages[(i + j) & 3]
                 below *= ages[(i + j) & 3] - ages[i]
             shares[i] = above / below
+        if fabs(shares[0]) + fabs(shares[1]) + fabs(shares[2]) + fabs(shares[3]) > WILDEST:
+            i = (ages[1] <= 0) + (ages[2] <= 0)  # across a long gap, a straight line is safer
+            shares[:] = [0, 0, 0, 0]
+            shares[i] = ages[i + 1] / (ages[i + 1] - ages[i])
+            shares[i + 1] = 1 - shares[i]
         for j in range(ROW):
             (<double*>out)[j] = (shares[0] * rows[0][j] + shares[1] * rows[1][j]
                                  + shares[2] * rows[2][j] + shares[3] * rows[3][j])

@@ -11,6 +11,7 @@ from tripcore.gait.geometry cimport (Frame, covariance_out_of_frame, frame_for, 
 from tripcore.gait.history cimport Posture
 from tripcore.gait.predictor cimport Predictor
 from tripcore.gait.promp cimport BASIS, Primitive, condition, covariance_with, fit_weights
+from tripcore.gait.structs cimport array_of, fill
 from tripcore.gait.swings cimport (LIFTED, PLANTED, SETTLED, Foot, SwingDetector,
                                    settling_time)
 
@@ -29,7 +30,8 @@ cdef double LONGEST = 2.0       # s: a longer swing is no demonstration
 # The paper follows the ankle alone. A checker that needs a shoe gets this stated curve.
 cdef float PITCH[PATH_POINTS]
 cdef float PITCH_SPREAD = 0.15
-PITCH = np.interp(PHASES, [0, 0.17, 0.42, 0.63, 0.8], np.radians([-12, -55, -15, 18, 0])).tolist()
+fill(PITCH, sizeof(PITCH), np.radians(
+    np.interp(PHASES, [0, 0.17, 0.42, 0.63, 0.8], [-12, -55, -15, 18, 0]), dtype=np.float32))
 
 
 cdef class PaperPredictor(Predictor):
@@ -52,9 +54,8 @@ cdef class PaperPredictor(Predictor):
         self.memory = np.zeros((2 * self.profile_count, sizeof(Lesson)), np.uint8)
         for index, profile in enumerate(self.profiles):
             lesson = self.stored(index, True)
-            for row in profile.swings[:DEMONSTRATIONS]:
-                lesson.swings[lesson.count] = Demonstration(row[0], row[1], row[2:].tolist())
-                lesson.count += 1
+            lesson.count = min(len(profile.swings), DEMONSTRATIONS)
+            fill(lesson.swings, lesson.count * sizeof(Demonstration), profile.swings[:lesson.count])
             if lesson.count:
                 fit(lesson)
             while not tuned(lesson):
@@ -63,9 +64,8 @@ cdef class PaperPredictor(Predictor):
         self.lesson = self.stored(0, False)
 
     def profile(self):
-        rows = [[swing["side"], swing["duration"], *swing["weights"]]
-                for swing in <list>self.lesson.swings][:self.lesson.count]
-        return replace(self.profiles[self.current], swings=np.reshape(rows, (-1, 2 + 3 * BASIS)))
+        rows = array_of(self.lesson.swings, np.dtype((float, (DEMONSTRATIONS, 2 + 3 * BASIS))))
+        return replace(self.profiles[self.current], swings=rows[:self.lesson.count])
 
     cdef Lesson* stored(self, int index, bint as_loaded) noexcept nogil:
         return <Lesson*>&self.memory[2 * index + as_loaded, 0]

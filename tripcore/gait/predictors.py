@@ -1,13 +1,17 @@
 """Predictors by name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tripcore.errors import InputError
+from tripcore.gait.adaptive import AdaptivePredictor
 from tripcore.gait.paper import PaperPredictor
 from tripcore.gait.predictor import Predictor
 from tripcore.gait.profile import Profile
 
-PREDICTORS = {"default": PaperPredictor, "paper": PaperPredictor}
+PREDICTORS: dict[str, Callable[[Sequence[Profile]], Predictor]] = {
+    "default": AdaptivePredictor,
+    "paper": PaperPredictor,
+}
 
 
 def make_predictor(

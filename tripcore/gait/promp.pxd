@@ -15,6 +15,8 @@ cdef struct Primitive:
     double path[3][PATH_POINTS]         # Φμ
     double variance[3][PATH_POINTS]     # the diagonal of ΦΣΦᵀ
 
+# From NumPy's (30,) and (30, 30).
+cdef int load(Primitive* primitive, mean, covariance) except -1
 cdef void basis_at(double phase, double* out) noexcept nogil
 # w = (ΦᵀΦ + λI)⁻¹Φᵀτ for one axis of a path of PATH_POINTS.
 cdef void fit_weights(const double* path, double* weights) noexcept nogil

@@ -2,6 +2,7 @@
 
 from libc.math cimport exp, isfinite, sqrt
 
+from tripcore.gait.structs cimport array_of, fill
 from tripcore.simd cimport vectorised
 
 import numpy as np
@@ -12,9 +13,9 @@ from tripcore.gait import basis
 cdef double PHI[BASIS][PATH_POINTS]
 cdef double PROJECTION[BASIS][PATH_POINTS]
 cdef double BELL[BASIS]
-PHI = basis.basis(BASIS).T.tolist()
-PROJECTION = basis.projection(BASIS).tolist()
-BELL = np.exp(-0.5 * np.arange(BASIS) ** 2).tolist()
+fill(PHI, sizeof(PHI), basis.basis(BASIS).T)
+fill(PROJECTION, sizeof(PROJECTION), basis.projection(BASIS))
+fill(BELL, sizeof(BELL), np.exp(-0.5 * np.arange(BASIS) ** 2))
 
 
 cdef void basis_at(double phase, double* out) noexcept nogil:
@@ -127,6 +128,18 @@ cdef void condition(const Primitive* prior, double phase, const double* point, d
     update(posterior, phi, point, noise)
 
 
+cdef int load(Primitive* primitive, mean, covariance) except -1:
+    padding = (0, PADDED - WEIGHTS)
+    fill(primitive.mean, sizeof(primitive.mean), np.pad(np.float64(mean), padding))
+    fill(primitive.covariance, sizeof(primitive.covariance),
+         np.pad(np.float64(covariance), [(0, 0), padding]))
+    tabulate(primitive)
+
+
+cdef table(const double* values, int rows):
+    return array_of(values, np.dtype((float, (rows, PADDED))))
+
+
 cdef class ProMP:
     """A Gaussian over 30 weights: `mean` (30,) and `covariance` (30, 30), axis by axis."""
 
@@ -138,9 +151,7 @@ cdef class ProMP:
             raise InputError("a ProMP needs a mean of shape (30,) and a covariance of (30, 30)")
         if not (np.isfinite(mean).all() and np.isfinite(covariance).all()):
             raise InputError("a ProMP's mean and covariance must be finite")
-        self.prior.mean = np.pad(mean, (0, PADDED - WEIGHTS)).tolist()
-        self.prior.covariance = np.pad(covariance, [(0, 0), (0, PADDED - WEIGHTS)]).tolist()
-        tabulate(&self.prior)
+        load(&self.prior, mean, covariance)
         self.posterior = self.prior
 
     def condition(self, double phase, double x, double y, double z, double noise,
@@ -153,17 +164,17 @@ cdef class ProMP:
 
     @property
     def mean(self):
-        return np.array(self.posterior.mean)[:WEIGHTS]
+        return table(self.posterior.mean, 1)[0, :WEIGHTS]
 
     @property
     def covariance(self):
-        return np.array(self.posterior.covariance)[:, :WEIGHTS]
+        return table(self.posterior.covariance[0], WEIGHTS)[:, :WEIGHTS]
 
     @property
     def path(self):
         """The mean at 32 evenly spaced phases, (32, 3)."""
-        return np.array(self.posterior.path).T
+        return table(self.posterior.path[0], 3).T
 
     @property
     def variance(self):
-        return np.array(self.posterior.variance).T
+        return table(self.posterior.variance[0], 3).T

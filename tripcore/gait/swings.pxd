@@ -17,16 +17,24 @@ cdef enum:                      # Foot.event, for one sample
     LANDED = 2
     SETTLED = 3
 
+cdef struct Stride:             # a swing that has landed
+    bint known                  # false before the first, and again once the wearer stands
+    bint whole
+    double start[2]
+    double lifted_at
+    double peak
+
 cdef struct Foot:               # ground frame; times are the sender's
     int state
     int event
-    bint whole                  # the swing was seen from a foot lying flat
+    bint whole                  # the swing was seen from a foot lying flat, with no long gap
     bint assisted               # the exoskeleton has had a hand in this swing, or the coming one
     double velocity[3]          # m/s over the last 1/30 s
     double speed                # horizontal
     double peak                 # of that speed in this swing
     double lifted_at
     double landed_at
+    Stride last, earlier
     Posture origin              # as this foot lay flattest before its latest swing
     Posture rest                # ... and since that swing landed
     double unrest               # m/s at `rest`; it grows, so that a newer rest takes over
@@ -48,3 +56,8 @@ cdef class SwingDetector:
 cdef inline double settling_time() noexcept nogil:
     """Seconds from a landing to the reading of its spot."""
     return 0.25
+
+
+cdef inline const Posture* flat_posture(const Foot* foot) noexcept nogil:
+    """Before the swing under way or, if there is none, the next."""
+    return &foot.origin if foot.state == SWINGING else &foot.rest

@@ -1,0 +1,168 @@
+"""Turns a predicted landing into a Swing."""
+
+from libc.math cimport sqrtf
+
+from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES
+from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
+from tripcore.gait.geometry cimport (Frame, covariance_out_of_frame, distance, frame_for,
+                                     into_frame)
+from tripcore.gait.promp cimport condition, covariance_with
+from tripcore.gait.shapes cimport (CHANNELS, PITCH, YAW, Shape, expect, flattening_time,
+                                   shoe_angles, trace)
+from tripcore.gait.swings cimport PLANTED, Foot
+from tripcore.simd cimport vectorised
+
+cdef enum:
+    END = PATH_POINTS - 1
+
+cdef double NOISE = 0.003 ** 2      # m², of the ankle about the fitted path
+cdef float FLOOR = 0.002 ** 2       # m², the least variance of a path
+cdef float SECOND_GUESS = 0.25      # share of a correction that may itself be wrong
+cdef float SHOE_REACH = 0.12        # of the phase, over which a shoe's odd angle lasts
+
+cdef struct Curves:                 # in the chord's frame; ALONG is a share of the chord
+    float mean[CHANNELS][PATH_POINTS]
+    float variance[CHANNELS][PATH_POINTS]
+    float share[PATH_POINTS]        # of a change in the landing spot that each point takes
+    float lift[PATH_POINTS]         # the response to more height
+
+
+cdef inline float read(const float* curve, float place) noexcept nogil:
+    cdef int point = min(<int>place, END - 1)
+    return curve[point] + (place - point) * (curve[point + 1] - curve[point])
+
+
+cdef class PathMaker:
+    cdef void make(self, const Style* style, int side, const Landing* before,
+                   const Landing* landing, Swing* swing) noexcept nogil:
+        cdef Foot* foot = &self.detector.feet[side]
+        cdef double now = self.detector.history.now, lifted_at
+        cdef const double* flat = foot.rest.ankle[side]
+        cdef float length, swing_time, place = 0
+        cdef float scales[CHANNELS]
+        cdef Curves curves
+        cdef Shape shape
+        cdef Frame frame
+        cdef int channel, i
+        swing.foot, swing.under_way = side, foot.state != PLANTED and before == NULL
+        if foot.state != PLANTED:
+            flat = foot.origin.ankle[side]
+        swing.origin[:] = [flat[0], flat[1], flat[2]]
+        if before != NULL:
+            swing.origin[0], swing.origin[1] = before.spot[0], before.spot[1]
+        lifted_at = foot.lifted_at if swing.under_way else max(landing.time - landing.swing_time, now)
+        swing_time = max(landing.time - lifted_at, 0.15)
+        length = max(distance(landing.spot, swing.origin), 0.05)
+        frame = frame_for(side, swing.origin, landing.spot[0] - swing.origin[0],
+                          landing.spot[1] - swing.origin[1])
+
+        expect(self.shapes, style, side, length, swing_time, &shape)
+        trace(&shape, curves.mean)
+        for channel in range(CHANNELS):
+            scales[channel] = 1 + style.scatter[channel] * (1 - landing.doubt ** 2)
+            for i in range(PATH_POINTS):
+                curves.variance[channel][i] = scales[channel] * self.shapes.variance[channel][i]
+        swing.first_ahead = 0
+        swing.toe_clearance = shape.toe_clearance
+        swing.start_in, swing.landing_in = lifted_at - now, lifted_at + swing_time - now
+        swing.end_in = swing.landing_in + flattening_time()
+        swing.toe_off_in = swing.start_in + shape.toe_off * swing_time
+        swing.heel_strike_in = swing.landing_in + shape.heel_strike
+        if swing.under_way:
+            place = min(END * swing.start_in / (swing.start_in - swing.end_in), END)
+            swing.first_ahead = min(<int>place + 1, END)
+            follow_ankle(self, &frame, length, place, scales, &curves, swing)
+            if self.detector.history.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
+                follow_shoe(self.detector, side, &frame, place, &curves)
+        respond(&self.posterior if swing.under_way else &self.deviations, place, swing, &curves)
+        write(&curves, &frame, length, before, landing, swing)
+
+
+cdef void follow_ankle(PathMaker maker, const Frame* frame, float length, float place,
+                       const float* scales, Curves* curves, Swing* swing) noexcept nogil:
+    cdef double seen[3]
+    cdef float change
+    cdef int axis, i
+    into_frame(frame, maker.detector.history.newest().ankle[swing.foot], seen)
+    seen[ALONG] /= length
+    for axis in range(3):
+        seen[axis] -= read(curves.mean[axis], place)
+    condition(&maker.deviations, place / END, seen, NOISE, &maker.posterior)
+    for axis in range(3):
+        for i in range(PATH_POINTS):
+            change = maker.posterior.path[axis][i]
+            curves.mean[axis][i] += change
+            curves.variance[axis][i] = (scales[axis] * <float>maker.posterior.variance[axis][i]
+                                        + (SECOND_GUESS * (change - <float>seen[axis])) ** 2
+                                        * (i > place) * min((i - place) / 4, 1) * (END - i) / END)
+    # Only what is beyond a walker's own variation raises the toe with it.
+    change = maker.posterior.path[UP][END // 2]
+    swing.toe_clearance += change * change * change / (change * change + 0.02 ** 2)
+
+
+cdef void follow_shoe(SwingDetector detector, int side, const Frame* frame, float place,
+                      Curves* curves) noexcept nogil:
+    """Condition pitch and yaw on the shoe as it is, by a correlation that falls with the phase."""
+    cdef double seen[2]
+    cdef float surprise, correlation
+    cdef int channel, i
+    shoe_angles(detector.history.newest(), &detector.feet[side].origin, side,
+                detector.history.has, frame, &seen[0], &seen[1])
+    for channel in range(PITCH, YAW + 1 if detector.history.has & HAS_FOOT_ROTATIONS else YAW):
+        surprise = seen[channel - PITCH] - read(curves.mean[channel], place)
+        for i in range(PATH_POINTS):
+            correlation = 1 / (1 + ((i - place) / (END * SHOE_REACH)) ** 2)
+            curves.mean[channel][i] += correlation * surprise
+            curves.variance[channel][i] *= 1 - <float>0.9 * correlation * correlation
+
+
+cdef void respond(const Primitive* primitive, float place, const Swing* swing,
+                  Curves* curves) noexcept nogil:
+    cdef double row[PATH_POINTS]
+    cdef float done = read(curves.mean[ALONG], place) if swing.under_way else 0
+    cdef float rest = 1 / max(curves.mean[ALONG][END] - done, 0.02), height
+    # The highest point of a lift is in mid-swing or, once that is near, a little way ahead.
+    cdef int top = min(max(END * 2 // 5, swing.first_ahead + 3), END * 3 // 4), i
+    covariance_with(primitive, top, UP, UP, row)
+    height = 1 / row[top] if swing.first_ahead < top else 0
+    for i in range(PATH_POINTS):
+        curves.share[i] = min(max((curves.mean[ALONG][i] - done) * rest, 0), 1)
+        curves.lift[i] = max(row[i] - row[END] * curves.share[i], 0) * height
+    for i in range(swing.first_ahead):
+        curves.share[i] = curves.lift[i] = 0
+    curves.share[END] = 1
+
+
+cdef void on_chord(const Landing* landing, const Frame* frame, float* out) noexcept nogil:
+    cdef float aligned = (landing.heading[0] * frame.heading[0]
+                          + landing.heading[1] * frame.heading[1]) ** 2
+    out[ALONG] = aligned * landing.variance[0] + (1 - aligned) * landing.variance[1]
+    out[ACROSS] = aligned * landing.variance[1] + (1 - aligned) * landing.variance[0]
+
+
+cdef vectorised write(const Curves* curves, const Frame* frame, float length,
+                      const Landing* before, const Landing* landing, Swing* swing) noexcept nogil:
+    cdef float[3] start = [FLOOR, FLOOR, FLOOR]
+    cdef float[3] end = [FLOOR, FLOOR, FLOOR]
+    cdef float[3] scales = [length, frame.outward, 1]
+    cdef float outward = frame.outward
+    cdef Frame axes = frame_for(0, swing.origin, landing.heading[0], landing.heading[1])
+    cdef int axis, i
+    on_chord(landing, frame, end)
+    if before != NULL:
+        on_chord(before, frame, start)
+    for axis in range(3):
+        for i in range(PATH_POINTS):
+            swing.path[axis][i] = scales[axis] * curves.mean[axis][i]
+            swing.spread[axis][i] = sqrtf(
+                scales[axis] ** 2 * curves.variance[axis][i] + start[axis]
+                + curves.share[i] ** 2 * (end[axis] - start[axis]))
+    for i in range(PATH_POINTS):
+        swing.pitch[i], swing.yaw[i] = curves.mean[PITCH][i], outward * curves.mean[YAW][i]
+        swing.pitch_spread[i] = sqrtf(curves.variance[PITCH][i])
+        swing.response[ALONG][i] = swing.response[ACROSS][i] = curves.share[i]
+        swing.response[UP][i] = curves.lift[i]
+    swing.direction[:] = [frame.heading[0], frame.heading[1]]
+    swing.landing[:] = [landing.spot[0], landing.spot[1], swing.origin[2] + swing.path[UP][END]]
+    covariance_out_of_frame(&axes, landing.variance[0], landing.variance[1], 0,
+                            swing.spread[UP][END] ** 2, swing.landing_cov)

@@ -1,0 +1,59 @@
+# Follows the walk step by step, and keeps each step's moments until its swing has settled and the
+# step can be learned from.
+from libc.stdint cimport int64_t
+
+from tripcore.body cimport Body
+from tripcore.gait.context cimport Context, Outcome
+from tripcore.gait.geometry cimport Frame
+from tripcore.gait.habit cimport Habit, Pace, Recollection
+from tripcore.gait.shapes cimport Measured
+from tripcore.gait.swings cimport SwingDetector
+
+cdef enum:
+    MOMENTS = 96                # kept of a step, at least 15 ms apart
+    STEPS = 4                   # under way, settling, being learned from, and one to spare
+
+cdef struct Moment:
+    double time
+    Frame frame
+    Context context
+    Recollection recalled
+    float landing[2]            # as predicted, with its variance before calibration
+    float variance[2]
+
+cdef struct Step:
+    int side
+    bint sound                  # seen whole, in a run of steps, and the wearer's own doing
+    double began_at             # the other foot's landing
+    int count
+    Moment moments[MOMENTS]
+    Pace pace                   # these two are known once the swing has settled
+    Measured swing
+
+
+cdef class StepFollower:
+    cdef SwingDetector detector
+    cdef bint walking           # there is a lead foot, and the next two fields are up to date
+    cdef int lead
+    cdef Moment* moment
+    cdef Step* settled          # for one sample: the step whose swing has just settled, or NULL
+
+    cdef Step steps[STEPS]
+    cdef int64_t number         # of the step under way
+    cdef Step* settling[2]
+    cdef Moment spare           # for a moment that is not kept
+
+    # Returns false if the sample was skipped.
+    cdef bint observe(self, const Body* body, const Habit* habit) noexcept nogil
+    cdef void restart(self) noexcept nogil
+    # Nothing that has been seen so far is to be learned from.
+    cdef void disown(self) noexcept nogil
+
+    cdef void land(self, int side) noexcept nogil
+    cdef void settle(self, int side) noexcept nogil
+
+
+# What came of a settled step, as seen from one of its moments.
+cdef Outcome outcome_of(const Step* step, const Moment* moment) noexcept nogil
+# Add a settled step to the habit. Returns how much it counted, 0 to 1.
+cdef float add_to_habit(const Step* step, Habit* habit) noexcept nogil

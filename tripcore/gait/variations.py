@@ -1,0 +1,207 @@
+"""Makes many walkers out of a few: other sizes, speeds and marker places, and other courses.
+
+Recordings are nearly all steady and straight. Turns, starts, stops and the exoskeleton's pushes are
+made here, by moving footprints so that planted feet stay planted.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tripcore.gait.tracks import (
+    HAS_PELVIS,
+    PELVIS_X,
+    PELVIS_Y,
+    PITCH,
+    RATE,
+    TOE,
+    YAW,
+    Track,
+    X,
+    Y,
+    Z,
+)  # fmt: skip
+from tripcore.walk import Floats
+
+Random = np.random.Generator
+Swings = list[tuple[int, int, int]]
+Points = NDArray[np.complex128]
+LIFT = [Z, PITCH, TOE]
+COURSE_STEP = 0.05  # m between the points of a course
+FLAT = 12  # samples from a swing's ends to the foot lying flat
+LEAN = 0.095  # s²: the body's height over gravity, which puts the feet outside of a turn
+
+
+def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: bool) -> Track:
+    """A piece of the track as another might walk it: steadily or, if `wild`, with surprises."""
+    length = int(seconds * RATE)
+    first = int(random.integers(max(len(track.values) - length, 0) + 1))
+    values, has = track.values[first : first + length].copy(), track.has
+    swings = [(f, a - first, b - first) for f, a, b in swings if first + 4 < a < b < first + length]
+    straight = _lay_along_x(values)
+    _move_markers(values, random, straight)
+    if straight:
+        grid = np.arange(values[..., X].min() - 2, values[..., X].max() + 2, COURSE_STEP)
+        stretch, curvature = _course(grid, random, wild)
+        if wild:
+            _push_steps(values, swings, random)
+            for stop, chance in ((False, 0.25), (True, 0.12)):
+                if random.random() < chance and len(swings) >= 6:
+                    place, swings = _halt(values, swings, random, stop)
+                    stretch *= 1 - random.uniform(0.1, 0.45) * np.exp(-abs(grid - place) / 0.7)
+            _follow_feet(values, track.values[first : first + length], random)
+        _bend(values, swings, grid, stretch, curvature, random)
+    values[..., [X, Y, Z, TOE, PELVIS_X, PELVIS_Y]] *= np.exp(random.uniform(-0.18, 0.15))
+    values[..., LIFT] *= np.exp(random.normal(0, 0.1))
+    values = _retimed(values, random, wild)
+    values[..., :3] += random.normal(0, random.choice([0, 0.0003, 0.001]), values[..., :3].shape)
+    if wild and random.random() < 0.4:
+        has &= ~HAS_PELVIS
+    return Track(values, has)
+
+
+def _wander(random: Random, count: int, width: float) -> Floats:
+    """Smooth noise of unit variance that changes over `width` samples."""
+    bell = np.exp(-0.5 * (np.arange(-3 * width, 3 * width + 1) / width) ** 2)
+    noise = random.standard_normal(count + len(bell) - 1)
+    return np.convolve(noise, bell / np.linalg.norm(bell), "valid")
+
+
+def _lay_along_x(values: Floats) -> bool:
+    """Returns whether the piece is a straight walk, which can be bent."""
+    start, end = values[[0, -1], :, :Z].mean(axis=1) @ [1, 1j]
+    angle = np.angle(end - start)
+    for x in (X, PELVIS_X):
+        points = (values[..., x] + 1j * values[..., x + 1] - start) * np.exp(-1j * angle)
+        values[..., x], values[..., x + 1] = points.real, points.imag
+    values[..., YAW] -= angle
+    middle = values[..., :Z].mean(axis=1)
+    return bool(np.ptp(middle[:, Y]) < 0.45 and (np.diff(middle[:: RATE // 3, X]) > 0.01).all())
+
+
+def _move_markers(values: Floats, random: Random, straight: bool) -> None:
+    offset = complex(random.normal(0, 0.02), random.normal(0, 0.015))
+    moved = offset * (np.exp(1j * values[..., PITCH]) - 1)
+    values[..., Z] += moved.imag
+    if straight:
+        values[..., X] += moved.real
+        values[..., PELVIS_X] += random.normal(0, 0.06)
+        lanes = values[..., Y].mean(axis=0)
+        width = np.clip(lanes[0] - lanes[1] + random.normal(-0.03, 0.04), 0.07, 0.4)
+        swerve = (values[..., Y] - lanes) * random.uniform(0.75, 1.25)
+        values[..., Y] = lanes.mean() + np.array([0.5, -0.5]) * width + swerve
+        values[..., YAW] += np.array([1, -1]) * random.normal(0, 0.05)
+
+
+def _course(grid: Floats, random: Random, wild: bool) -> tuple[Floats, Floats]:
+    """At each point of `grid`: how much longer strides are there, and the curvature in rad/m."""
+    unevenness = random.choice([0.01, 0.04, 0.12] if wild else [0, 0.01, 0.04])
+    stretch = np.exp(
+        random.uniform(-0.25, 0.2) + unevenness * _wander(random, len(grid), 25 if wild else 60)
+    )
+    winding = random.choice([0, 0, 0.03, 0.15] if wild else [0, 0, 0.01, 0.04])
+    curvature = winding * _wander(random, len(grid), 20)
+    if wild and random.random() < 0.1:
+        stretch *= random.uniform(0.35, 0.8)
+    for _ in range(random.choice([0, 0, 1, 2]) if wild else 0):
+        away = (grid - random.uniform(grid[0] + 2, grid[-1] - 2)) / (
+            width := random.uniform(0.2, 0.9)
+        )
+        angle = random.choice([-1, 1]) * random.uniform(0.3, 3.0) * min(1, width / 0.5)
+        curvature += angle * np.exp(-0.5 * away**2) / (width * np.sqrt(2 * np.pi))
+        slowing = min(0.7, abs(angle) / width * random.uniform(0.02, 0.16))
+        stretch *= 1 - slowing * np.exp(-0.25 * away**2)
+    return stretch, curvature
+
+
+def _ramp(count: int, start: float, end: float) -> Floats:
+    share = np.clip((np.arange(count) - start) / (end - start), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def _push_steps(values: Floats, swings: Swings, random: Random) -> None:
+    """Move footprints for no reason that shows beforehand: all a little, and some a lot."""
+    restless = random.choice([0, 0.01, 0.03])
+    offsets, last = np.zeros((2, 2)), np.zeros(2)
+    for foot, start, end in swings:
+        stride = min(values[end, foot, X] - values[start, foot, X], 1)
+        push = random.normal(0, restless * abs(stride), 2)
+        begin = float(start)
+        if random.random() < 0.04:
+            begin += random.uniform(0, 0.4) * (end - start)
+            push = random.uniform(-1, 1, 2) * [0.2 * stride, 0.1] * (random.random(2) < [0.7, 0.4])
+            bump = np.sin(np.pi * _ramp(len(values), begin, end)) ** 2
+            height = random.uniform(0, 0.15) * (random.random() < 0.6)
+            values[:, foot, [Z, TOE]] += height * bump[:, None] ** random.uniform(0.3, 0.7)
+        last = last + push
+        values[:, foot, :Z] += _ramp(len(values), begin, end)[:, None] * (last - offsets[foot])
+        offsets[foot] = last
+        last = last - push * random.uniform(0, 1)  # the other foot follows only in part
+
+
+def _halt(values: Floats, swings: Swings, random: Random, stop: bool) -> tuple[float, Swings]:
+    """Stand before an early swing or after a late one. Returns where, and the swings left whole."""
+    index = len(swings) - 2 if stop else 1
+    foot, start, end = swings[index]
+    samples = np.arange(len(values))
+    before, after, middle = max(start - FLAT, 0), min(end + FLAT, samples[-1]), (start + end) // 2
+    kept, moved = (before, after) if stop else (after, before)
+    hold = np.minimum if stop else np.maximum
+    place = values[middle, 1 - foot, X] + random.normal(0, 0.04)
+    anchor, reach = values[kept, foot, X], values[moved, foot, X]
+    values[:, 1 - foot, :PELVIS_X] = values[hold(samples, middle), 1 - foot, :PELVIS_X]
+    values[:, foot, :PELVIS_X] = values[hold(samples, moved), foot, :PELVIS_X]
+    half = values[start:, foot] if stop else values[: end + 1, foot]
+    half[:, X] = anchor + (half[:, X] - anchor) * (place - anchor) / (reach - anchor)
+    half[:, LIFT] *= random.uniform(0.35, 0.8)
+    return float(place), swings[:index] if stop else swings[index + 1 :]
+
+
+def _follow_feet(values: Floats, original: Floats, random: Random) -> None:
+    """Move the pelvis as the feet were moved, smoothly, and let it stray a little by itself."""
+    from scipy.ndimage import gaussian_filter1d
+
+    original = original.copy()
+    _lay_along_x(original)
+    moved = (values - original)[..., :Z].mean(axis=1)
+    values[..., PELVIS_X:] += gaussian_filter1d(moved, 8, axis=0, mode="nearest")[:, None]
+    for axis in (PELVIS_X, PELVIS_Y):
+        values[..., axis] += random.uniform(0, 0.015) * _wander(random, len(values), 15)[:, None]
+
+
+def _bend(
+    values: Floats, swings: Swings, grid: Floats, stretch: Floats, curvature: Floats, random: Random
+) -> None:
+    heading = np.cumsum(curvature) * COURSE_STEP
+    course = np.cumsum(stretch * np.exp(1j * heading)) * COURSE_STEP
+    pace = np.ptp(values[..., X].mean(axis=1)) / len(values) * RATE / COURSE_STEP
+    lean = np.gradient(np.gradient(course)) * pace**2 * LEAN * random.uniform(0.3, 1.1)
+    lean /= np.sqrt(1 + abs(lean / 0.3) ** 2)
+
+    def laid(x: int, line: Points) -> Points:
+        turn = np.exp(1j * np.interp(values[..., x], grid, heading))
+        return np.asarray(np.interp(values[..., x], grid, line) + 1j * values[..., x + 1] * turn)
+
+    feet, pelvis = laid(X, course - lean), laid(PELVIS_X, course)
+    shortcut = random.uniform(0, 0.8)  # how far a swing cuts the corner
+    for foot, start, end in swings:
+        part = np.s_[start - 4 : end + 6, foot]
+        flat = values[part][:, :Z] @ [1, 1j]
+        chord = (flat - flat[0]) / (flat[-1] - flat[0])
+        span = feet[part][-1] - feet[part][0]
+        chord = chord.real + 1j * chord.imag * abs(flat[-1] - flat[0]) / abs(span)
+        feet[part] += shortcut * (feet[part][0] + chord * span - feet[part])
+    values[..., LIFT] *= np.interp(values[..., X], grid, stretch)[..., None] ** 0.6
+    values[..., YAW] += np.interp(values[..., X], grid, heading)
+    values[..., X], values[..., Y] = feet.real, feet.imag
+    values[..., PELVIS_X], values[..., PELVIS_Y] = pelvis.real, pelvis.imag
+
+
+def _retimed(values: Floats, random: Random, wild: bool) -> Floats:
+    from scipy.interpolate import CubicSpline
+
+    unevenness = random.choice([0.005, 0.02, 0.06] if wild else [0, 0.005, 0.015])
+    rate = np.exp(random.uniform(-0.22, 0.22) + unevenness * _wander(random, 2 * len(values), 50))
+    samples = np.cumsum(rate)
+    return np.asarray(
+        CubicSpline(np.arange(len(values)), values)(samples[samples < len(values) - 1])
+    )
