@@ -78,6 +78,15 @@ class C3dFile:
         data = found.bytes if found is not None and found.bytes_per_element == 2 else b""
         return np.frombuffer(data, f"{self._order}i2", len(data) // 2).astype(np.int64)
 
+    def floats(self, name: str) -> Floats:
+        """A real parameter such as 'FORCE_PLATFORM:CAL_MATRIX', flat; empty if absent."""
+        found = self._parameters.get(name)
+        data = found.bytes if found is not None and found.bytes_per_element == 4 else b""
+        data = data[: len(data) // 4 * 4]
+        if self._parameters.proc_type == "DEC":
+            return np.asarray(DEC_to_IEEE_BYTES(data), dtype=float)
+        return np.frombuffer(data, f"{self._order}f4").astype(float)
+
     def points(self, indices: Sequence[int]) -> Floats:
         """(frames, markers, 3) in the file's units; NaN where a marker was not seen."""
         words = self._words((4 * np.array(indices, int)[:, None] + np.arange(4)).ravel())

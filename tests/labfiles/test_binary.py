@@ -20,6 +20,7 @@ def test_c3d_with_analog_channels(walk, tmp_path):
     assert_same(read_walk(path), walk, FEET)
     file = C3dFile(path)
     assert (file.analog_rate, file.analog_labels) == (300, ["F0", "F1", "F2"])
+    assert file.floats("ANALOG:RATE").tolist() == [300]
     np.testing.assert_allclose(file.analog([2, 0]), analog[:, [2, 0]], atol=1e-6)
 
 
