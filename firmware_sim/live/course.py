@@ -2,16 +2,15 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
+from firmware_sim.contact import Truth
+from firmware_sim.scenarios.placing import in_path, swinging_at
 from firmware_sim.scene import Box
-from firmware_sim.strides import strides
 from tripcore import Walk
-from tripcore.walk import Floats
 
 SPACING = 4.5  # s between boxes, and before the first
+RECOVERY = 2.5  # s more after a changed step, for the wearer to drift back to the recorded path
 APPROACH, DEPARTURE = 3.0, 1.4  # s before and after a box that count as meeting it
 LENGTH, WIDTH = 0.10, 0.12  # m
 
@@ -19,19 +18,19 @@ LENGTH, WIDTH = 0.10, 0.12  # m
 @dataclass(frozen=True)
 class Placement:
     name: str
-    in_the_way: bool
-    assisted: bool  # whether the exoskeleton follows the advice
-    share: float  # of the way from the ankle's lift-off to its landing
-    further: float  # m ahead of that
-    outward: float  # m to the foot's own side
     height: float
+    in_the_way: bool = True
+    assisted: bool = True  # whether the exoskeleton follows the advice
+    later: float = 0.0  # it lies where the shoe is this long after mid-swing, s,
+    ahead: float = 0.0  # and this far ahead of that, m,
+    outward: float = 0.0  # and to the foot's own side
 
 
 PLACEMENTS = (
-    Placement("in the swing", True, False, 0.6, 0.0, 0.0, 0.10),
-    Placement("beside the path", False, True, 0.6, 0.0, 0.40, 0.10),
-    Placement("in the swing", True, True, 0.6, 0.0, 0.0, 0.08),
-    Placement("at the landing", True, True, 1.0, 0.22, 0.0, 0.08),
+    Placement("in the swing", 0.10, assisted=False),
+    Placement("beside the path", 0.10, in_the_way=False, outward=0.40),
+    Placement("in the swing", 0.08),
+    Placement("at the landing", 0.08, later=0.5, ahead=0.13),
 )
 
 
@@ -39,39 +38,24 @@ PLACEMENTS = (
 class Obstacle:
     placement: Placement
     box: Box  # in the ground frame
-    time: float  # s on the walk's clock, when the foot gets there
+    time: float  # s on the walk's clock: the middle of the swing that gets there
 
     def is_near(self, t: float) -> bool:
         return self.time - APPROACH <= t < self.time + DEPARTURE
 
 
 def lay_course(walk: Walk) -> list[Obstacle]:
-    """`walk` is in the ground frame. A walk too short for any box gets none."""
-    swings = sorted(
-        (stride.start, stride.end, side)
-        for side, ankle in ((1, walk.left_ankle), (-1, walk.right_ankle))
-        for stride in strides(walk.t, ankle)
-    )
-    placements = itertools.cycle(PLACEMENTS)
-    course: list[Obstacle] = []
-    for start, end, side in swings:
-        path = (walk.left_ankle if side > 0 else walk.right_ankle)[start : end + 1, :2]
-        t = float(walk.t[(start + end) // 2])
-        earliest = (course[-1].time if course else walk.t[0]) + SPACING
-        if earliest <= t <= walk.t[-1] - DEPARTURE and np.isfinite(path).all():
-            course.append(_place(next(placements), path[0], path[-1], side, t))
+    """A walk too short for any box, or with no steps, gets none."""
+    truth, course = Truth(walk), list[Obstacle]()
+    earliest = float(walk.t[0]) + SPACING
+    for placement in itertools.cycle(PLACEMENTS if any(s.strides for s in truth.shoes) else ()):
+        t, foot = swinging_at(truth, earliest)
+        if not earliest <= t <= walk.t[-1] - DEPARTURE:
+            break
+        # It stands only while it is near, since a walk may turn and come back.
+        shape = Box(0, 0, LENGTH, WIDTH, placement.height, appears_at=t - 6, vanishes_at=t + 3)
+        box = in_path(truth, t + placement.later, foot, shape, (1 - 2 * foot) * placement.outward)
+        x, y = placement.ahead * math.cos(box.yaw), placement.ahead * math.sin(box.yaw)
+        course.append(Obstacle(placement, replace(box, x=box.x + x, y=box.y + y), t))
+        earliest = t + SPACING + RECOVERY * (placement.in_the_way and placement.assisted)
     return course
-
-
-def _place(placement: Placement, start: Floats, end: Floats, side: int, t: float) -> Obstacle:
-    ahead = (end - start) / math.dist(start, end)
-    left = np.array([-ahead[1], ahead[0]])
-    x, y = (
-        start
-        + placement.share * (end - start)
-        + placement.further * ahead
-        + placement.outward * side * left
-    ).tolist()
-    # It stands only while it is near, since a walk may turn and come back.
-    box = Box(x, y, LENGTH, WIDTH, placement.height, math.atan2(ahead[1], ahead[0]), t - 6, t + 3)
-    return Obstacle(placement, box, t)

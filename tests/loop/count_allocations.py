@@ -14,7 +14,7 @@ from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command, pack_markers
 from firmware_sim.live.course import lay_course
 from firmware_sim.mvn_stream import MvnStream
-from firmware_sim.walks import generated_walk, in_ground_frame
+from firmware_sim.walks import generated_walk
 from tests.loop.rig import Rig, Wearer, send_all, udp
 from tripcore import Controller
 
@@ -40,7 +40,7 @@ def main(ticks, plant_in):
         rig = Rig(closer, profiles__one=profile, view__enabled=True, osc__listen="127.0.0.1:0")
         rig.turn = lambda now: shim.turn(ctypes.c_double(now))
         stranger = closer.enter_context(udp("127.0.0.2"))
-        wearer = Wearer(rig, walk, [each.box for each in lay_course(in_ground_frame(walk))])
+        wearer = Wearer(rig, walk, [each.box for each in lay_course(walk)])
         thread = threading.Thread(target=rig.loop.run, daemon=True)
         thread.start()
         for tick in range(ticks):

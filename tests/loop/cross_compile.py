@@ -30,9 +30,9 @@ WINDOWS_CONFIG = """
 #define SIZEOF_LONG 4
 #define SIZEOF_LONG_LONG 8
 #define SIZEOF_WCHAR_T 2
-#define HAVE_SSIZE_T
-#define HAVE_ERRNO_H
-#define HAVE_STDDEF_H
+#define HAVE_SSIZE_T 1
+#define HAVE_ERRNO_H 1
+#define HAVE_STDDEF_H 1
 #include <limits.h>
 #include <stdio.h>
 #define SSIZE_MAX _I64_MAX

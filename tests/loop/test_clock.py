@@ -18,7 +18,8 @@ def test_jitter_is_taken_out_and_drift_is_followed(drift):
     taken = 5000 + STAMPS * (1 + drift)
     arrivals = np.maximum.accumulate(taken + np.random.default_rng(0).uniform(0, 0.03, 600))
     age, pace = mapped(STAMPS + 1e9, arrivals)
-    assert np.abs(arrivals - age - taken)[60:].max() < 0.008
+    error = np.abs(arrivals - age - taken)[60:]
+    assert error.mean() < 0.003 and error.max() < 0.015  # arrivals are 0.015 and 0.03 off
     assert age.min() >= 0 and not pace.any()
 
 

@@ -11,7 +11,7 @@ from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command, pack_feet
 from firmware_sim.contact import first_contact
 from firmware_sim.live.course import lay_course
-from firmware_sim.walks import generated_walk, in_ground_frame
+from firmware_sim.walks import generated_walk
 from tests.loop.rig import PERIOD, Rig, Wearer, send_all, udp
 from tripcore import Controller, Level, Reason
 from tripcore.controller.records import record_of
@@ -42,7 +42,7 @@ def wearer(rig):
 
 
 def test_a_box_in_the_way_is_warned_of_and_one_beside_the_path_is_not(rig):
-    in_the_way, beside, *_ = lay_course(in_ground_frame(WALK))
+    in_the_way, beside, *_ = lay_course(WALK)
     verdicts = Wearer(rig, WALK, [in_the_way.box, beside.box]).walk(12)
     contact = first_contact(WALK, in_the_way.box).time
     assert first_contact(WALK, beside.box) is None

@@ -9,7 +9,7 @@ from bridge.settings import load_settings
 from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command
 from firmware_sim.live.course import lay_course
-from firmware_sim.walks import generated_walk, in_ground_frame
+from firmware_sim.walks import generated_walk
 from tests.loop.rig import Rig, Wearer, send_all
 from tripcore import Level
 
@@ -33,7 +33,7 @@ class SplitRig(Rig):
 
 
 def test_the_split_gives_the_verdicts_of_one_computer(closer):
-    boxes = [obstacle.box for obstacle in lay_course(in_ground_frame(WALK))]
+    boxes = [obstacle.box for obstacle in lay_course(WALK)]
     one, two = (Wearer(kind(closer), WALK, boxes).walk(12) for kind in (Rig, SplitRig))
     assert {verdict.level for verdict in one} == set(Level)
     assert [verdict.level for verdict in one] == [verdict.level for verdict in two]

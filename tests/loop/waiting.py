@@ -1,5 +1,6 @@
 """Waiting on conditions rather than on the clock, so that a busy machine only slows a test."""
 
+import socket
 import time
 from contextlib import closing, contextmanager
 
@@ -15,6 +16,11 @@ def until(condition, meanwhile=lambda: None, seconds=60):
         meanwhile()
         time.sleep(0.01)
     return result
+
+
+def free_tcp_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from tripcore_cli.loop_options import RecordOption, ViewFlag, watching
 from tripcore_cli.output import JsonFlag, print_json
 from tripcore_cli.walk_options import WALK_FORMATS, MappingOption, load_walk
 
-USUAL_SECONDS, MOST_SECONDS = 22, 3600
+USUAL_SECONDS, MOST_SECONDS = 24, 3600
 
 
 def command(
