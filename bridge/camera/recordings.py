@@ -31,6 +31,7 @@ def read_shots(path: PathLike, *, colour: bool = False) -> Iterator[Shot]:
         yield from _play(file, colour)
     except RuntimeError as error:
         cause = " ".join(str(error).rpartition("Reason: ")[2].split())
+        cause = cause.replace("Couldn't resolve requests", "it has no depth stream")
         raise InputError(f"{file} is not a readable RealSense recording: {cause}") from error
 
 
@@ -43,13 +44,15 @@ def _play(file: Path, colour: bool) -> Iterator[Shot]:
     playback.set_real_time(False)
     pipeline.start(config)
     try:
-        any_depth, last_seen = False, time.monotonic()
+        last_stamp, last_seen = None, time.monotonic()
         while time.monotonic() - last_seen < _PATIENCE:
             ended = playback.current_status() == rs.playback_status.stopped
             if shot := next_shot(pipeline, 0.05):
-                yield shot
-                any_depth, last_seen = True, time.monotonic()
-            elif ended and any_depth:
+                # Where colour is the faster stream, the library repeats depth to go with it.
+                if shot.colour is None or shot.stamp != last_stamp:
+                    yield shot
+                last_stamp, last_seen = shot.stamp, time.monotonic()
+            elif ended and last_stamp is not None:
                 return
             elif ended:
                 raise RuntimeError("it has no depth frames")

@@ -12,6 +12,8 @@ from bridge.camera.library import realsense
 from tripcore import InputError, Intrinsics
 from tripcore.stored import PathLike
 
+BACKLOG = 32  # frames
+
 
 def write_recording(
     path: PathLike,
@@ -51,7 +53,7 @@ def _record(
     queue = rs.frame_queue(1)
     sensor.open(sensor.get_stream_profiles()[0])
     sensor.start(queue)
-    for number, stamp, depth in frames:
+    for count, (number, stamp, depth) in enumerate(frames, 1):
         frame = _filled(
             rs.software_video_frame(),
             pixels=camera.checked(depth),
@@ -64,6 +66,9 @@ def _record(
             profile=profile,
         )
         source.on_video_frame(frame)
+        if count % BACKLOG == 0:  # a pause waits for the library's writer, whose queue has no limit
+            recorder.pause()
+            recorder.resume()
     sensor.stop()
     sensor.close()
     recorder.pause()
