@@ -26,4 +26,4 @@ def test_render_a_floor_and_a_box(beside):
         return camera.render(Scene([box]), 0, pose)
 
     assert np.mean(abs(ours().astype(int) - with_numpy()) > 1) < 1e-4
-    beside(ours, with_numpy, peer_name="NumPy ray casting", target=10, gate=8)
+    beside(ours, with_numpy, peer_name="NumPy ray casting", target=10, gate=25)
