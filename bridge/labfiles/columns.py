@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridge.labfiles.cells import is_number, listed, plain, split_unit
+from bridge.labfiles.clock import ASK_FOR_RATE
 from bridge.labfiles.header import Header, Row, used_width
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import Options, length_unit, stated_rate
@@ -52,6 +53,12 @@ def read_columns(
     time = layout.time if options.time is None else header.find(split_unit(options.time)[0])
     if options.time is not None and time is None:
         raise InputError(f"it has no column '{options.time}', only {listed(header.names)}")
+    if options.rate is not None:
+        time = None
+    elif time is not None and any(":" in cell for cell in header.first_row[time : time + 1]):
+        raise InputError(
+            f"its times, such as {header.first_row[time]}, are no numbers; {ASK_FOR_RATE}"
+        )
     belts = [column for name in BELTS if (column := header.find(name)) is not None]
     others = [column for column in (time, layout.counter, *belts) if column is not None]
     values = numbers(spatial + others)
@@ -77,8 +84,8 @@ def find_layout(header: Header) -> Layout:
             return _qualisys(header, [name for name in row[1:] if name], rate)
         if plain(row[0]) == "datarate" and at + 2 < len(header.above):
             return _trc(header.above[at:])
-    if header.above and plain(header.above[0][0]) == "trajectories":  # Vicon: the rate comes next
-        rate = stated_rate(header.above[1][0])
+    if len(header.above) > 1 and plain(header.above[0][0]) == "trajectories":
+        rate = stated_rate(header.above[1][0])  # Vicon puts it under the title
     stacked = _stacked(header.above)
     time, time_unit = _column(header, TIME)
     return Layout(

@@ -24,7 +24,7 @@ FOOT_PARTS = {
     ),
     "toe": (
         "toe fm2 mt1+mt5 mt2 toetip toes fm1+fm5 toein+toeout toemed+toelat forefoot2 meta2 mth2 "
-        "mth1+mth5 met1+met5 fmh+vmh smh 2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
+        "mth1+mth5 met1+met5 fmh+vmh smh sm fm+vm 2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
     ),
     "heel": "hee heel fcc cal calc ca heelback calcaneus hl",
 }
@@ -38,6 +38,7 @@ PELVIS = (
 )
 _SPELLINGS = ("{0}{2}", "{1}{2}", "{2}{0}", "{2}{1}", "{0}t{2}")  # l, left, the part
 _SEPARATOR = re.compile(r"[:_ .\-/]+")
+_VIRTUAL = re.compile(r"(^|:)V$")  # Cortex marks computed points, as in V_L.Ankle_JC
 _NOT_A_POSITION = re.compile(
     r"(?<![a-z])(vel|velocity|acc|accel|acceleration|force|moment|angle|gyr|gyro|rot|rotation|grf"
     r"|cop)(?![a-z])"
@@ -138,7 +139,7 @@ def _by_subject(labels: list[str]) -> dict[str, dict[str, str]]:
         for prefix, name in _splits(label):
             known = _KNOWN.get(name.removesuffix("marker").removesuffix("study"))  # OpenCap's
             if known and not _NOT_A_POSITION.search(prefix.lower()):
-                subjects[prefix].setdefault(known, label)
+                subjects[_VIRTUAL.sub("", prefix)].setdefault(known, label)
                 break
     return subjects
 

@@ -49,16 +49,16 @@ class Table:
     first_line: int  # of the data, from 1
     sectioned: bool  # a Vicon export: the table ends at the next title
 
-    def numbers(self, columns: Sequence[int], *, short_rows: bool = False) -> Floats:
+    def numbers(self, columns: Sequence[int], *, ragged: bool = False) -> Floats:
         """(rows, columns), NaN where a cell has no value.
 
-        `short_rows`: the format leaves out the empty cells at the end of a row.
+        `ragged`: the format drops empty cells from a row's end, or adds nameless markers to it.
         """
         parts = []
         for first, lines, text in self._blocks():
             values = self._parse_even(lines, text, columns)
             if values is None:
-                values = self._parse_each(first, lines, columns, short_rows)
+                values = self._parse_each(first, lines, columns, ragged)
             parts.append(values)
         return np.concatenate(parts)
 
@@ -67,7 +67,7 @@ class Table:
         return [
             row[column].strip()
             for first, lines, _ in self._blocks()
-            for _, row in self._rows(first, lines, short_rows=False)
+            for _, row in self._rows(first, lines, ragged=False)
         ]
 
     def _blocks(self) -> Iterator[tuple[int, list[str], str]]:
@@ -108,16 +108,16 @@ class Table:
         return None
 
     def _parse_each(
-        self, first: int, lines: list[str], columns: Sequence[int], short_rows: bool
+        self, first: int, lines: list[str], columns: Sequence[int], ragged: bool
     ) -> Floats:
         """Cell by cell, which can tell where the fault is."""
         values = [
             [self._number(row, column, line) for column in columns]
-            for line, row in self._rows(first, lines, short_rows)
+            for line, row in self._rows(first, lines, ragged)
         ]
         return np.array(values, dtype=float).reshape(len(values), len(columns))
 
-    def _rows(self, first: int, lines: list[str], short_rows: bool) -> Iterator[tuple[int, Row]]:
+    def _rows(self, first: int, lines: list[str], ragged: bool) -> Iterator[tuple[int, Row]]:
         width = len(self.header.names)
         for line, text in enumerate(lines, first):
             if not text.strip(_FILLER) or text.startswith(("# ", "//")):
@@ -128,7 +128,7 @@ class Table:
                     f"{self.path} is truncated: its last line, {line}, has {len(row)} of "
                     f"{width} values"
                 )
-            if (len(row) < width and not short_rows) or "".join(row[width:]).strip():
+            if not ragged and (len(row) < width or "".join(row[width:]).strip()):
                 raise InputError(
                     f"{self.path}, line {line}: {max(used_width(row), min(len(row), width))} "
                     f"values under {width} columns, in '{text.strip()[:30]}'"

@@ -66,11 +66,14 @@ def test_column_names(walk, tmp_path, form):
     assert_same(read_walk(write_lines(tmp_path / "walk.csv", lines)), walk, FEET)
 
 
-@pytest.mark.parametrize("form", ["clean", "windows", "decimal commas", "title", "short rows"])
+@pytest.mark.parametrize(
+    "form", ["clean", "windows", "decimal commas", "title", "short rows", "long rows"]
+)
 def test_trc(walk, tmp_path, form):
     markers = markers_of(walk, scale=1000, turn=Y_UP) | {"C7": np.full((len(walk.t), 3), np.nan)}
     change = {
         "decimal commas": each(lambda line: line.replace(".", ",")),
+        "long rows": lambda lines: [*lines[:50], lines[50] + "\t1\t2\t3", *lines[51:]],
         "short rows": each(str.rstrip),
     }.get(form) or SAVED_AS[form]
     lines = change(trc_lines(walk.t, markers))
@@ -150,6 +153,13 @@ def with_cell(line, cell):
 def test_a_bad_csv_is_named(walk, tmp_path, change, cause):
     lines = change(csv_lines(walk.t, markers_of(walk)))
     assert_refused(write_lines(tmp_path / "walk.csv", lines), cause)
+
+
+def test_times_of_day_need_a_rate(walk, tmp_path):
+    names, *rows = csv_lines(walk.t, markers_of(walk))
+    path = write_lines(tmp_path / "walk.csv", [names, *("14:32:0" + row for row in rows)])
+    assert_refused(path, "14:32:00.000000.*--map rate=HZ")
+    assert_same(read_walk(path, mapping={"rate": 60}), walk)
 
 
 def test_truncated_and_utf16_text(walk, tmp_path):

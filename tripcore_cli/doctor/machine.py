@@ -75,7 +75,8 @@ def governor() -> Finding:
 
 
 def disk(recording: Path | None) -> Finding:
-    folder = (recording.parent if recording else Path()).absolute()
+    folder = (recording or Path()).absolute()
+    folder = folder if folder.is_dir() else folder.parent
     if recording and not (folder.is_dir() and os.access(folder, os.W_OK)):
         cure = "make the folder, owned by this user, or change record.path"
         return Finding("disk", "fail", f"cannot record in {folder}", cure)

@@ -36,7 +36,7 @@ def read(path: Path, options: Options) -> Recording:
         _check_extent(path)
         with CalamineWorkbook.from_path(path) as book:
             return _read_book(book, options)
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"it is damaged, or no Excel workbook: {error}") from error
 
 

@@ -17,6 +17,6 @@ def read(path: Path, options: Options) -> Recording:
     width = 1 + max((max(columns) for columns in layout.markers.values()), default=0)
     more = [""] * (width - len(table.header.names))
     header = replace(table.header, names=table.header.names + more, units=table.header.units + more)
-    short_rows = layout.kind == "TRC" or table.sectioned
-    numbers = partial(replace(table, header=header).numbers, short_rows=short_rows)
+    ragged = layout.kind == "TRC" or table.sectioned
+    numbers = partial(replace(table, header=header).numbers, ragged=ragged)
     return read_columns(header, layout, numbers, options)
