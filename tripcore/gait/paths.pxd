@@ -1,7 +1,7 @@
-# A swing's whole path, as a ProMP. The mean of its weights is the walker's shape, stretched from the
-# origin to the predicted landing. Their covariance is the population's, scaled to the walker, plus
-# the landing's own, which the path shares as it goes. A swing under way is then conditioned on where
-# the foot is, so the path follows a foot that is lifted or pushed off its course.
+# A swing's whole path, as a ProMP. The mean of its weights is the walker's shape, stretched from
+# the origin to the predicted landing. Their covariance is the population's, scaled to the walker,
+# plus the landing's own, which the path shares as it goes. A swing under way is then conditioned on
+# where the foot is, so the path follows a foot that is lifted or pushed off its course.
 from tripcore.gait.forecast cimport Swing
 from tripcore.gait.outlook cimport Landing
 from tripcore.gait.promp cimport Primitive

@@ -50,7 +50,9 @@ cdef class PathMaker:
         swing.origin[:] = [flat[0], flat[1], flat[2]]
         if before != NULL:
             swing.origin[0], swing.origin[1] = before.spot[0], before.spot[1]
-        lifted_at = foot.lifted_at if swing.under_way else max(landing.time - landing.swing_time, now)
+        lifted_at = max(landing.time - landing.swing_time, now)
+        if swing.under_way:
+            lifted_at = foot.lifted_at
         swing_time = max(landing.time - lifted_at, 0.15)
         length = max(distance(landing.spot, swing.origin), 0.05)
         frame = frame_for(side, swing.origin, landing.spot[0] - swing.origin[0],

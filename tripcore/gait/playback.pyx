@@ -86,7 +86,8 @@ def survey(bodies):
     cdef Py_ssize_t count = len(bodies), moment_count = 0, swing_count = 0, i
     moments, inputs = np.empty(count, MOMENT), np.empty((count, INPUTS), np.float32)
     swings = np.zeros(count, MEASURED)
-    cdef unsigned char[::1] moment_bytes = moments.view(np.uint8), swing_bytes = swings.view(np.uint8)
+    cdef unsigned char[::1] moment_bytes = moments.view(np.uint8)
+    cdef unsigned char[::1] swing_bytes = swings.view(np.uint8)
     cdef float[:, ::1] rows = inputs
     cdef StepFollower follower = StepFollower()
     cdef Habit habit
@@ -96,7 +97,8 @@ def survey(bodies):
             continue
         if follower.walking:
             memcpy(&moment_bytes[moment_count * sizeof(Moment)], follower.moment, sizeof(Moment))
-            gather_inputs(&follower.moment.context, &follower.moment.recalled, &rows[moment_count, 0])
+            gather_inputs(&follower.moment.context, &follower.moment.recalled,
+                          &rows[moment_count, 0])
             moment_count += 1
         if follower.settled:
             memcpy(&swing_bytes[swing_count * sizeof(Measured)], &follower.settled.swing,

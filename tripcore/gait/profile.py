@@ -29,16 +29,14 @@ class Profile:
         learned: one walker's habit and style, for the default predictor (layouts.LEARNED).
         prior: a population prior to use in place of the shipped one (layouts.PRIOR).
         swings: for the `paper` predictor, a row a swing: foot, duration in s, and 30 weights.
-        credits: whose recordings the prior was fitted to.
     """
 
     learned: np.void | None = None
     prior: np.void | None = None
     swings: Floats = field(default_factory=lambda: np.zeros((0, 2 + WEIGHTS)))
-    credits: str = ""
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        arrays = {"swings": self.swings, "credits": np.array(self.credits)}
+        arrays = {"swings": self.swings}
         for part, record in (("learned", self.learned), ("prior", self.prior)):
             if record is not None:
                 arrays |= {f"{part}_{name}": record[name] for name in record.dtype.names or ()}
@@ -46,14 +44,13 @@ class Profile:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        swings = _checked(arrays, "swings", (*np.shape(arrays.get("swings"))[:1], 2 + WEIGHTS))
+        swings = _checked(arrays, "swings", (*np.shape(arrays.get("swings", ()))[:1], 2 + WEIGHTS))
         if swings.ndim != 2 or not (swings[:, 1] > 0.25).all():
             raise InputError("the gait profile is damaged: its swings are not swings")
         return cls(
             _record(arrays, "learned", LEARNED),
             _record(arrays, "prior", PRIOR),
             swings.astype(np.float64),
-            str(arrays.get("credits", "")),
         )
 
     def save(self, path: PathLike) -> None:

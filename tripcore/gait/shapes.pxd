@@ -47,7 +47,7 @@ cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogi
 # The shoe's pitch from lying flat, and its yaw outward from the frame's heading.
 cdef void shoe_angles(const Posture* posture, const Posture* flat, int side, uint32_t has,
                       const Frame* frame, double* pitch, double* yaw) noexcept nogil
-cdef void expect(const Shapes* shapes, const Style* style, int side, float length,
+cdef void expect(const Shapes* shapes, const Style* style, int side, float chord,
                  float swing_time, Shape* out) noexcept nogil
 cdef void trace(const Shape* shape, float[CHANNELS][PATH_POINTS] curves) noexcept nogil
 cdef void restyle(const Shapes* shapes, Style* style, const Measured* swing,

@@ -35,9 +35,9 @@ cdef void shoe_angles(const Posture* posture, const Posture* flat, int side, uin
     pitch[0] = atan2f(axis[2] * reach - ahead * level[2], ahead * reach + axis[2] * level[2])
 
 
-cdef void terms_of(float length, float swing_time, float* terms) noexcept nogil:
-    cdef float size = min(length, 2.0) - 1.1, slowness = min(max(swing_time, 0.3), 0.9) - 0.55
-    terms[:TERMS] = [1, size, slowness, size * size, size * slowness, max(0.6 - length, 0)]
+cdef void terms_of(float chord, float swing_time, float* terms) noexcept nogil:
+    cdef float size = min(chord, 2.0) - 1.1, slowness = min(max(swing_time, 0.3), 0.9) - 0.55
+    terms[:TERMS] = [1, size, slowness, size * size, size * slowness, max(0.6 - chord, 0)]
 
 
 cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogil:
@@ -64,7 +64,8 @@ cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogi
     for i in range(PATH_POINTS):
         detector.history.at(foot.lifted_at + i * spacing, &posture)
         into_frame(&frame, posture.ankle[side], point)
-        curves[ALONG][i], curves[ACROSS][i], curves[UP][i] = point[0] / out.length, point[1], point[2]
+        curves[ALONG][i] = point[0] / out.length
+        curves[ACROSS][i], curves[UP][i] = point[1], point[2]
         curves[PITCH][i] = curves[YAW][i] = 0
         if out.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
             shoe_angles(&posture, &foot.origin, side, out.has, &frame, &curves[PITCH][i],
@@ -94,14 +95,14 @@ cdef double toe_off(const double* heights) noexcept nogil:
     return 0
 
 
-cdef void expect(const Shapes* shapes, const Style* style, int side, float length,
+cdef void expect(const Shapes* shapes, const Style* style, int side, float chord,
                  float swing_time, Shape* out) noexcept nogil:
     cdef float terms[TERMS]
     cdef float borrowed = style.swings[1 - side] / (style.swings[1 - side] + 1)
     cdef float share = 1 / (style.swings[side] + borrowed + STRANGE)
     cdef float own = share * style.swings[side], other = share * borrowed, total
     cdef int i, term
-    terms_of(length, swing_time, terms)
+    terms_of(chord, swing_time, terms)
     for i in range(SHAPE):
         total = (own * (<const float*>&style.offsets[side])[i]
                  + other * (<const float*>&style.offsets[1 - side])[i])

@@ -121,6 +121,6 @@ cdef float add_to_habit(const Step* step, Habit* habit) noexcept nogil:
             (<float*>&knots[knot])[i] = ((1 - later) * (<float*>&ends[0])[i]
                                          + later * (<float*>&ends[1])[i])
     for k in range(step.count):
-        knots[0].context.has_pelvis = min(knots[0].context.has_pelvis, moments[k].context.has_pelvis)
+        knots[0].context.has_pelvis *= moments[k].context.has_pelvis
     absorb(habit, step.side, knots, weight)
     return weight

@@ -113,7 +113,7 @@ def _shoe_angles(walk: Walk) -> Floats:
 
 
 def looped(track: Track, seconds: float) -> Track:
-    """One stride of a short pass, over and over, so that it has a past and a future to learn from."""
+    """One stride of a short pass, over and over, to give it a past and a future."""
     values = track.values
     apart = values[:, 0, :3] - values[:, 1, :3]
     misfit = {

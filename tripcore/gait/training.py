@@ -20,7 +20,7 @@ from tripcore.gait.tracks import HAS_SHOE, RATE, grounded, looped, tracks_of
 from tripcore.gait.variations import varied
 from tripcore.walk import Floats, Walk
 
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 PIECES = 2000  # varied pieces of walk, and rounds of the network's training, at an effort of 1
 ROUNDS = 5000
 PIECE_SECONDS = 9
@@ -45,7 +45,9 @@ def fit_profile(walks: Iterable[Walk], start: Profile | None = None) -> Profile:
     return profile
 
 
-def fit_prior(walks: Iterable[Walk], effort: float = 1, progress: Progress = iter) -> Profile:
+def fit_prior(
+    walks: Iterable[Walk], effort: float = 1, progress: Progress = lambda items, _: items
+) -> Profile:
     """A stranger's profile that carries its own prior. Time grows with `effort`, not the walks."""
     random = np.random.default_rng(0)
     recorded = [track for walk in walks for track in tracks_of(walk)]
@@ -73,7 +75,7 @@ def fit_prior(walks: Iterable[Walk], effort: float = 1, progress: Progress = ite
     wild = Examples.joined(
         [
             Examples.of(varied(*sources[pick][:2], random, PIECE_SECONDS, wild=True), 0.3, random)
-            for pick in progress(list(picks))
+            for pick in progress(list(picks), "Varying the walks")
         ]
     )
     steady = [

@@ -1,0 +1,59 @@
+"""`tripcore train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tripcore import InputError
+from tripcore.gait.profile import Profile
+from tripcore_cli.gait_options import ProfileOption, check_output
+from tripcore_cli.output import JsonFlag, print_json, with_progress
+from tripcore_cli.walk_options import MappingOption, WalkFiles, load_walk
+
+
+def command(
+    walks: WalkFiles,
+    out: Annotated[Path, typer.Option(metavar="FILE.npz", help="Where to write the profile.")],
+    population: Annotated[
+        bool,
+        typer.Option(
+            "--population", help="The walks are many people's: fit a prior for strangers instead."
+        ),
+    ] = False,
+    profile: ProfileOption = None,
+    mapping: MappingOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a gait profile from one person's walks, for both predictors."""
+    from tripcore.gait.training import fit_prior, fit_profile
+
+    if population and profile is not None:
+        raise InputError("a population prior is fitted afresh: leave out --profile")
+    check_output(out, _is_profile, "a gait profile")
+    start = None if profile is None else Profile.load(profile)
+    recordings = (load_walk(path, mapping) for path in with_progress(walks, "Reading walks"))
+    if population:
+        fitted = fit_prior(list(recordings), progress=with_progress)
+    else:
+        fitted = fit_profile(recordings, start)
+    fitted.save(out)
+
+    results: dict[str, object] = {"out": str(out), "walks": len(walks)}
+    words = "a population prior"
+    if fitted.learned is not None:
+        stride = float(fitted.learned["pace"][0])
+        results |= {"stride_m": round(stride, 3), "paper_swings": len(fitted.swings)}
+        words = f"a stride of {stride:.2f} m, and {len(fitted.swings)} swings for `paper`"
+    if as_json:
+        print_json(results)
+    else:
+        print(f"Wrote {out}: {words}. Use it with --profile.")
+
+
+def _is_profile(path: Path) -> bool:
+    try:
+        Profile.load(path)
+    except InputError:
+        return False
+    return True
