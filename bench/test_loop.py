@@ -4,6 +4,7 @@ The two are asked in turn within every period, so both have slept as long and ar
 controller is walking with a camera. The echo is a C loop with the same real-time settings.
 """
 
+import json
 import statistics
 import struct
 import subprocess
@@ -47,13 +48,15 @@ def test_datagram_to_verdict(benchmark, echo_program, mvn):
     feed = [(t, *datagrams(n, t, sample, mvn)) for n, (t, sample) in enumerate(samples(walk))]
     ours, theirs, levels = [], [], []
     with ExitStack() as closer:
-        run = Running(closer, "run", "--camera", "sim")
+        run = Running(closer, "run", "--camera", "sim", "--json")
         client, mirror = closer.enter_context(udp()), closer.enter_context(udp(timeout=None))
         echo = closer.enter_context(subprocess.Popen([echo_program], stdin=mirror))
         closer.callback(echo.kill)
         run.verdict(lambda verdict: verdict.depth_age > 0)
         start = time.monotonic()
         for t, datagram in feed:
+            if time.monotonic() > start + t + PERIOD / 4:
+                continue  # after a stall, one verdict a slot would never let this client catch up
             seconds, reply = round_trip(
                 run.socket, datagram, run.address,
                 lambda reply, t=t: abs(struct.unpack_from("<d", reply, 24)[0] - t) < 0.002,
@@ -65,6 +68,7 @@ def test_datagram_to_verdict(benchmark, echo_program, mvn):
                 ours.append(seconds)
                 theirs.append(echoed)
                 levels.append(struct.unpack_from("<d", reply, 32)[0])
+        benchmark.extra_info["timing"] = json.loads(run.stop())
     median, peer_median = statistics.median(ours), statistics.median(theirs)
     ratio = peer_median / median
     benchmark.extra_info.update(

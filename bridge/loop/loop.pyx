@@ -43,6 +43,10 @@ cdef class Loop:
         self.woke = host_time()
         self.turn(now)
 
+    @property
+    def wake_at(self):
+        return self.deadline()
+
     cdef double deadline(self) noexcept nogil:
         return self.woke + LONGEST_SLEEP
 

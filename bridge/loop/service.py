@@ -93,6 +93,6 @@ class Service:
             "samples": loop.samples,
             "rejected": loop.rejected,
             "wake_to_verdict": loop.answer_times.summary(),
-            "whole_turn": loop.turn_times.summary(),
+            "map_and_learning": loop.slack_times.summary(),
             "late_waking": loop.lateness.summary(),
         }

@@ -1,7 +1,7 @@
 # The main computer's loop:
 #
 #     drain the sockets -> if the slot is due: decide, send the verdict
-#                       -> in the slack: merge the newest depth frame, learn, publish
+#                       -> a moment later: merge the newest depth frame, learn, publish
 #
 # Every event goes to the journal, in the order in which the core had it.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -24,8 +24,10 @@ cdef class VerdictLoop(Loop):
     cdef uint64_t frames_seen
     cdef uint32_t camera_reasons, standing_reasons
     cdef Health health
-    cdef readonly Durations turn_times  # of turns that sent a verdict, slack included
+    cdef double slack_at                # when the work after the last verdict is due
+    cdef readonly Durations slack_times
     cdef readonly Durations lateness    # of waking for a slot's end
 
     cdef void answer(self, double now) noexcept nogil
+    cdef void use_slack(self, double now) noexcept nogil
     cdef void merge_newest_frame(self, double now) noexcept nogil

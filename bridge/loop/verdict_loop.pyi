@@ -8,7 +8,7 @@ from tripcore.controller.core import Core
 
 class VerdictLoop(Loop):
     slots: Slots
-    turn_times: Durations
+    slack_times: Durations
     lateness: Durations
     def __init__(
         self,

@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 
 from bridge.platform.system cimport host_time
@@ -6,7 +7,8 @@ from bridge.rings.frames cimport DepthHeader
 from tripcore.codes cimport SIMULATED
 from tripcore.controller.events cimport DEPTH, Depth
 
-cdef uint64_t VERDICTS_PER_SNAPSHOT = 6
+cdef double BREATH = 0.001  # s asleep after a verdict, for a receiver on this core to get it first
+cdef uint64_t SLOTS_PER_SNAPSHOT = 6
 
 
 @cython.final
@@ -14,32 +16,29 @@ cdef class VerdictLoop(Loop):
     def __init__(self, core, inlet, outlet, encoder, adapters, rings, *, simulated, snapshots):
         Loop.__init__(self, core, inlet, outlet, encoder, adapters)
         self.slots = Slots()
+        self.slack_at = INFINITY
         self.journal, self.health_ring, self.depth = rings.journal, rings.health, rings.depth
         self.snapshots = rings.snapshots if snapshots else None
         self.frame = bytearray(self.depth.capacity)
         self.standing_reasons = SIMULATED if simulated else 0
-        self.turn_times, self.lateness = Durations(), Durations()
+        self.slack_times, self.lateness = Durations(), Durations()
 
     cdef double deadline(self) noexcept nogil:
-        return self.slots.deadline
+        return min(self.slots.deadline, self.slack_at)
 
     cdef void turn(self, double now) noexcept nogil:
         cdef double late = now - self.slots.deadline
         cdef bint arrived = self.drain(self.inlet, now)
         if self.adapters is not None:
             arrived |= self.drain(self.adapters, now)
-        if not self.slots.claim(now, arrived):
-            return
-        self.answer(now)
-        self.health_ring.push(now, self.health.compute_time if arrived else -1, &self.health)
-        self.merge_newest_frame(now)
-        self.learn(now)
-        if self.snapshots is not None and self.turn_times.count % VERDICTS_PER_SNAPSHOT == 0:
-            self.snapshots.push(now, &self.core.forecast, &self.core.ground_body,
-                                self.core.ground.travel, &self.core.terrain.columns)
-        if late >= 0 and self.turn_times.count:
-            self.lateness.add(late)
-        self.turn_times.add(host_time() - self.woke)
+        if self.slots.claim(now, arrived):
+            self.answer(now)
+            self.health_ring.push(now, self.health.compute_time if arrived else -1, &self.health)
+            self.slack_at = min(self.slack_at, now + BREATH)
+            if 0 <= late < INFINITY:
+                self.lateness.add(late)
+        if now >= self.slack_at:
+            self.use_slack(now)
 
     cdef void apply(self, const uint16_t* pixels) noexcept nogil:
         self.core.apply(&self.event, pixels)
@@ -55,6 +54,15 @@ cdef class VerdictLoop(Loop):
         self.answer_times.add(self.health.compute_time)
         self.health.worst_compute_time = self.answer_times.worst
         self.journal.push(&self.event)
+
+    cdef void use_slack(self, double now) noexcept nogil:
+        self.slack_at = INFINITY
+        self.merge_newest_frame(now)
+        self.learn(now)
+        if self.snapshots is not None and self.slack_times.count % SLOTS_PER_SNAPSHOT == 0:
+            self.snapshots.push(now, &self.core.forecast, &self.core.ground_body,
+                                self.core.ground.travel, &self.core.terrain.columns)
+        self.slack_times.add(host_time() - self.woke)
 
     cdef void merge_newest_frame(self, double now) noexcept nogil:
         cdef uint64_t count = self.depth.written()

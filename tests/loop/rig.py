@@ -56,8 +56,8 @@ class Rig:
     def wait(self, seconds):
         """Let time pass, waking at each deadline as the loop would."""
         end = self.now + seconds
-        while self.loop.slots.deadline < end:
-            self.now = max(self.now, self.loop.slots.deadline)
+        while self.loop.wake_at < end:
+            self.now = max(self.now, self.loop.wake_at)
             self.step()
         self.now = end
 

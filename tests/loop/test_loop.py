@@ -65,6 +65,7 @@ def test_a_silent_or_frozen_feed_is_unknown_within_100_ms(rig, wearer, frozen):
 
 
 def test_a_camera_that_falls_silent_or_reports_a_fault_is_unknown(rig, wearer):
+    rig.wait(PERIOD / 4)
     rig.service.rings.depth.write_fault(Reason.CAMERA_FROZEN)
     rig.service.rings = type(rig.service.rings).create()  # frames go nowhere from now on
     verdicts = wearer.walk(1)
@@ -196,6 +197,7 @@ def test_the_journal_has_every_event_in_order_and_snapshots_come_only_when_asked
     watched = Rig(closer, view__enabled=True)
     for each in (rig, watched):
         Wearer(each, WALK).walk(2)
+        each.wait(PERIOD / 4)
     journal = watched.service.rings.journal.reader(from_start=True)
     records = [record_of(raw) for _, raw in journal.drain()]
     assert journal.missed == 0
