@@ -8,9 +8,13 @@ import numpy as np
 from bridge.labfiles import read_walk
 from bridge.labfiles.series import interpolated, runs
 from bridge.mtw.samples import Sample, as_walk, tracked
+from tripcore import Controller
+from tripcore.gait.training import fit_prior
 from tripcore.inertial import FootTracker
 
 RATE = 204.8  # Hz
+AHEAD = 0.3  # s before a landing, at which it is foretold
+LEVEL = (1, 1j, 0)  # a position as a complex number
 
 
 def gaitmap_samples(data, averaged=1):
@@ -36,31 +40,45 @@ def landing_times(t, ankle):
     return np.array(times)
 
 
-def stride_errors(walk, truth):
-    """Per stride, in metres: of its length, and of its landing as seen from the stride before."""
+def stride_errors(walk, truth, predicted=None):
+    """Per stride, in metres: of its length, and of its landing as seen from the stride before.
+
+    With `predicted`, the controller's verdicts on `walk`, the landing is the one foretold.
+    """
     lengths, landings = [], []
-    for side in ("left_ankle", "right_ankle"):
-        spots = landing_times(truth.t, getattr(truth, side)) + 0.25
-        ours, true = (
-            np.diff(interpolated(spots, each.t, getattr(each, side)) @ [1, 1j, 0])
+    for foot, side in enumerate(("left_ankle", "right_ankle")):
+        times = landing_times(truth.t, getattr(truth, side))
+        spots, true_spots = (
+            interpolated(times + 0.25, each.t, getattr(each, side)) @ LEVEL
             for each in (walk, truth)
         )
+        ours, true, ends = np.diff(spots), np.diff(true_spots), spots
         lengths += list(abs(ours) - abs(true))
+        if predicted is not None:
+            asked = np.searchsorted(walk.t, times - AHEAD) - 1
+            ends = predicted["feet"]["landing"][asked, foot] @ LEVEL
         with np.errstate(invalid="ignore"):
             turn = np.exp(1j * np.angle(true[:-1] / ours[:-1]))
-        landings += list(abs(ours[1:] * turn - true[1:]))
+        landings += list(abs((ends[2:] - spots[1:-1]) * turn - true[1:]))
     return tuple(errors[np.isfinite(errors)] for errors in map(np.array, (lengths, landings)))
 
 
 def main(data):
     truth = read_walk(data / "walks/gaitmap_01_2x20m.npz")
+    others = (path for path in sorted(data.glob("walks/*.npz")) if "gaitmap" not in path.name)
+    prior = fit_prior(map(read_walk, others))
+    feeds = {"markers": truth}
     for averaged, ahead in ((1, 0.08), (1, 0.0), (2, 0.08), (2, 0.0)):
-        walk = as_walk(tracked(gaitmap_samples(data, averaged), FootTracker(ahead)))
+        feet = tracked(gaitmap_samples(data, averaged), FootTracker(ahead))
+        feeds[f"{RATE / averaged:g} Hz, sensor {ahead} m ahead"] = as_walk(feet)
+    for name, walk in feeds.items():
         lengths, landings = stride_errors(walk, truth)
+        foretold = stride_errors(walk, truth, Controller(profile=prior).run(walk))[1]
         print(
-            f"{RATE / averaged:g} Hz, sensor {ahead} m ahead, {len(lengths)} strides: "
-            f"length {100 * abs(lengths).mean():.2f} cm "
-            f"(bias {100 * lengths.mean():+.2f}), landing {100 * landings.mean():.2f} cm"
+            f"{name}: {len(lengths)} strides; mean error in cm: "
+            f"length {100 * abs(lengths).mean():.2f}, "
+            f"landing {100 * landings.mean():.2f}, "
+            f"{len(foretold)} foretold {100 * foretold.mean():.2f}"
         )
 
 
