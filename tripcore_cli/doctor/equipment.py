@@ -4,6 +4,7 @@ import socket
 from contextlib import ExitStack
 from pathlib import Path
 
+from bridge.camera.device import USB2_MODES
 from bridge.camera.library import realsense
 from bridge.loop.network import address_of, open_ports
 from bridge.settings import Settings
@@ -29,7 +30,7 @@ def camera(wanted: Camera) -> Finding:
         cure = "plug it into a USB 3 port, and install deploy/99-tripcore-realsense.rules"
         return Finding("camera", "fail", "found no RealSense", cure)
     name, usb = cameras[0]
-    if usb.startswith("2"):
+    if usb.startswith("2") and (wanted.width, wanted.height, wanted.rate) not in USB2_MODES:
         cure = "use a USB 3 cable and port, with no hub, and push the plug in briskly"
         return Finding("camera", "fail", f"{name} is on USB {usb}, too slow for full frames", cure)
     return Finding("camera", "ok", f"{name} on USB {usb}")
