@@ -135,3 +135,10 @@ def test_what_calibrate_finds_puts_the_camera_where_it_is():
         controller.add_markers(t, markers)
     degrees, metres = apart(controller.locator.pose_at(0.7), path.pose(0.7 - lab.delay))
     assert degrees < 0.7 and metres < 0.02
+
+
+@pytest.mark.parametrize(("walk", "belt_speed"), [(ROOM, 0.8), (GROUND, 0)])
+def test_a_moving_belt_s_travel_is_not_guessed_once_the_feed_stops(walk, belt_speed):
+    controller = fed(walk, range(60), belt_speed, with_markers())
+    controller.add_markers(1.5, true_markers(1.5))
+    assert (controller.locator.pose_at(1.5) is Reason.NO_POSE) == bool(belt_speed)
