@@ -12,8 +12,6 @@ from bridge.camera.library import realsense
 from tripcore import InputError, Intrinsics
 from tripcore.stored import PathLike
 
-BACKLOG = 32  # frames
-
 
 def write_recording(
     path: PathLike,
@@ -23,7 +21,8 @@ def write_recording(
 ) -> None:
     """Each frame is its number, its stamp in seconds, and its image.
 
-    The library decides the format: its current releases write .db3, and older ones .bag.
+    The library decides the format: its current releases write .db3, and older ones .bag. Frames
+    that come faster than it writes wait in memory: to pause it meanwhile would reorder them.
     """
     target = Path(path)
     if target.exists():
@@ -53,7 +52,7 @@ def _record(
     queue = rs.frame_queue(1)
     sensor.open(sensor.get_stream_profiles()[0])
     sensor.start(queue)
-    for count, (number, stamp, depth) in enumerate(frames, 1):
+    for number, stamp, depth in frames:
         frame = _filled(
             rs.software_video_frame(),
             pixels=camera.checked(depth),
@@ -66,9 +65,6 @@ def _record(
             profile=profile,
         )
         source.on_video_frame(frame)
-        if count % BACKLOG == 0:  # a pause waits for the library's writer, whose queue has no limit
-            recorder.pause()
-            recorder.resume()
     sensor.stop()
     sensor.close()
     recorder.pause()

@@ -184,6 +184,9 @@ cdef class Renderer:
     def draw(self, const int16_t[:, :] fixed, const int16_t[:, :] moving,
              const uint8_t[:, :] luck):
         cdef int width = <int>self.lens[4], height = <int>self.lens[5], v, slot
+        if (min(fixed.shape[0], moving.shape[0], luck.shape[0]) < height
+                or min(fixed.shape[1], moving.shape[1], luck.shape[1]) < width):
+            raise ValueError("a noise field is smaller than the image")
         image = np.empty((height, width), np.uint16)
         cdef uint16_t[:, ::1] depth = image
         cdef float row[WIDEST]
