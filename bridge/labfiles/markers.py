@@ -23,8 +23,9 @@ FOOT_PARTS = {
         "anklecenter foot talus"
     ),
     "toe": (
-        "toe fm2 mt1+mt5 mt2 toetip toes fm1+fm5 toein+toeout toemed+toelat forefoot2 meta2 mth2 "
-        "mth1+mth5 met1+met5 fmh+vmh smh sm fm+vm 2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
+        "toe fm2 mt1+mt5 mt2 toetip toes fm1+fm5 toein+toeout toemed+toelat forefoot2 "
+        "meta2 mth2 mth1+mth5 met1+met5 fmh+vmh smh sm fm+vm "
+        "2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
     ),
     "heel": "hee heel fcc cal calc ca heelback calcaneus hl",
 }
