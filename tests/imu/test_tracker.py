@@ -52,9 +52,9 @@ def test_sensors_at_any_angle(speed):
 def test_one_lost_packet_is_bridged_and_many_are_not(samples):
     few = [s for s in samples if not (s.side == 0 and abs(s.t - 8) < 0.005)]
     assert all(ankles for t, ankles in tracked(few, FootTracker()) if t > 5)
-    many = [s for s in samples if not (s.side == 0 and 8 < s.t < 9)]
+    many = [s for s in samples if not (s.side == 0 and 8 < s.t < 8.1)]
     feet = list(tracked(many, FootTracker()))
-    assert not any(ankles for t, ankles in feet if 8.02 < t < 9.5)
+    assert not any(ankles for t, ankles in feet if 8.02 < t < 8.6)
     assert all(ankles for t, ankles in feet if t > 13)
 
 
