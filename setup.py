@@ -18,16 +18,22 @@ CHECKED = SANITIZE or os.environ.get("TRIPCORE_CHECKED") == "1"
 
 # No -ffast-math: input checks rely on NaN and infinity. No -march: see tripcore/simd.pxd.
 COMPILE_FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fopenmp-simd"]
-LINK_FLAGS = []
+LINK_FLAGS, LIBRARIES = [], []
 if SANITIZE:
     LINK_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     COMPILE_FLAGS += [*LINK_FLAGS, "-O1", "-g1"]
 if sys.platform == "win32":
-    COMPILE_FLAGS = []
+    COMPILE_FLAGS, LIBRARIES = [], ["ws2_32"]
 
 
 def extension(name: str, sources: list[str]) -> Extension:
-    return Extension(name, sources, extra_compile_args=COMPILE_FLAGS, extra_link_args=LINK_FLAGS)
+    return Extension(
+        name,
+        sources,
+        extra_compile_args=COMPILE_FLAGS,
+        extra_link_args=LINK_FLAGS,
+        libraries=LIBRARIES,
+    )
 
 
 modules = [

@@ -10,4 +10,14 @@ from tripcore.walker.evidence import Match
 from tripcore.walker.gallery import Gallery
 
 __version__ = "0.1.0"
-__all__ = ["Controller", "Gallery", "InputError", "Intrinsics", "Level", "Match", "Reason", "Verdict", "Walk"]
+__all__ = [
+    "Controller",
+    "Gallery",
+    "InputError",
+    "Intrinsics",
+    "Level",
+    "Match",
+    "Reason",
+    "Verdict",
+    "Walk",
+]

@@ -53,7 +53,9 @@ def landing_ellipse(swing: dict[str, Any]) -> Floats:
 def advised_landing(swing: dict[str, Any], advice: dict[str, float]) -> Floats:
     x, y = swing["direction"]
     length, width = advice["length"], advice["width"]
-    return np.array(swing["landing"][:2]) + np.array([length * x - width * y, length * y + width * x])
+    return np.array(swing["landing"][:2]) + np.array(
+        [length * x - width * y, length * y + width * x]
+    )
 
 
 def next_swings(forecast: dict[str, Any]) -> list[dict[str, Any]]:
@@ -75,7 +77,9 @@ def hazard_in_words(assessment: dict[str, Any]) -> str:
     if not hazard["probability"]:
         return ""
     centimetres = f"{abs(hazard['height']) * 100:.0f} cm"
-    what = f"an obstacle {centimetres} high" if hazard["height"] >= 0 else f"a drop of {centimetres}"
+    what = (
+        f"an obstacle {centimetres} high" if hazard["height"] >= 0 else f"a drop of {centimetres}"
+    )
     return (
         f"{SIDES[hazard['foot']].title()} foot: {what} in {max(hazard['contact_in'], 0):.2f} s, "
         f"{hazard['probability']:.0%} likely"

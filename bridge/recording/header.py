@@ -29,7 +29,9 @@ def later_parts(path: Path) -> list[Path]:
     named = re.fullmatch(r"(.*)\.part(\d+)", path.stem)
     stem, number = (named[1], int(named[2])) if named else (path.stem, 1)
     pattern = re.compile(rf"{re.escape(stem)}\.part(\d+){re.escape(path.suffix)}")
-    parts = {int(m[1]): file for file in path.parent.iterdir() if (m := pattern.fullmatch(file.name))}
+    parts = {
+        int(m[1]): file for file in path.parent.iterdir() if (m := pattern.fullmatch(file.name))
+    }
     return [parts[later] for later in sorted(parts) if later > number]
 
 

@@ -38,7 +38,10 @@ class Stroll:
         self.every = every
         self.camera_on = True
         self.row = 0
-        self._in_room, self._on_ground = CameraPath(self.walk), CameraPath(in_ground_frame(self.walk))
+        self._in_room, self._on_ground = (
+            CameraPath(self.walk),
+            CameraPath(in_ground_frame(self.walk)),
+        )
         self._camera = SimulatedCamera(camera, seed=1)
 
     def frame(self, row):

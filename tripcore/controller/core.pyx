@@ -99,6 +99,8 @@ cdef class Core:
         self.motion_faults = belt_fault | self.axes.observe(&self.ground_body)
         self.locator.add_body(event.taken, &self.ground_body, self.ground.travel)
         if self.predictor is not None:
+            if belt_found:
+                self.predictor.restart()  # its samples so far were not in the ground frame
             self.predictor.observe(&self.ground_body)
             self.forecast_is_due = True
 
@@ -139,10 +141,11 @@ cdef class Core:
                 self.restart()
                 if self.predictor is not None:
                     self.predictor.forget()
-        elif (command.code == LOAD_PROFILE and self.predictor is not None
-              and 0 <= value <= self.profile_count and value == <int>value):
+        elif (command.code == LOAD_PROFILE and 0 <= value <= self.profile_count
+              and value == <int>value):
             self.walker = <int>value
-            self.predictor.select_profile(self.walker)
+            if self.predictor is not None:  # else the other computer has switched
+                self.predictor.select_profile(self.walker)
         else:
             return command.code == MARK
         return True

@@ -8,7 +8,8 @@ from libc.string cimport memcpy, memset
 
 from tripcore.controller.core cimport Core
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, FORECAST, LEARN, MARKERS,
-                                         Event)
+                                         Event, Verdict)
+from tripcore.controller.snapshot cimport blank_unpredicted
 from tripcore.gait.forecast cimport Forecast, MAX_SWINGS, Swing
 from tripcore.rigid cimport Pose
 
@@ -89,3 +90,10 @@ def forecast_of(Core core not None):
 def ground_state_of(Core core not None):
     """The belt's travel, and the newest sample and forecast in the ground frame."""
     return np.array(core.ground.travel), core.ground_body, core.forecast
+
+
+def verdict_row(dict fields):
+    """A recorded verdict as the bytes of a layout.VERDICT row, as `Controller.run` gives them."""
+    cdef Verdict verdict = fields
+    blank_unpredicted(&verdict)
+    return (<char*>&verdict)[:sizeof(Verdict)]

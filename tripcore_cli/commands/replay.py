@@ -26,7 +26,9 @@ def _changes(settings: Settings) -> dict[str, Any]:
 
 def _print_comparison(comparison: "Comparison") -> None:
     if not comparison.different:
-        print(f"All {comparison.verdicts} verdicts are identical to the recorded ones, bit for bit.")
+        print(
+            f"All {comparison.verdicts} verdicts are identical to the recorded ones, bit for bit."
+        )
         return
     print(
         f"{comparison.different} of {comparison.verdicts} verdicts differ from the recorded ones, "
@@ -34,7 +36,9 @@ def _print_comparison(comparison: "Comparison") -> None:
     )
     if spans := comparison.spans:
         rows = [(f"{s.start:.2f}", f"{s.end:.2f}", s.recorded, s.replayed) for s in spans]
-        print_table("Other levels", ("from, s", "to, s", "recorded", "replayed"), rows[:SPANS_SHOWN])
+        print_table(
+            "Other levels", ("from, s", "to, s", "recorded", "replayed"), rows[:SPANS_SHOWN]
+        )
         if len(spans) > SPANS_SHOWN:
             print(f"These are the first {SPANS_SHOWN}; --json lists more.")
 

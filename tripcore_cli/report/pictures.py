@@ -1,0 +1,109 @@
+"""The report's plots, as PNG."""
+
+import io
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from tripcore import Level
+from tripcore_cli import drawing
+from tripcore_cli.drawing import CELL, FOOT_COLOURS, LEVEL_LOOKS, SIDES, STATE_COLOURS
+from tripcore_cli.report.timeline import Scene, Timeline
+
+_FOOT_COLOURS = np.array(FOOT_COLOURS) / 255
+HALF_SHOE = 0.06  # m to either side of the ankle's path, for the side view
+
+
+def _png(figure: Figure) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=90, metadata={"Software": None})
+    return file.getvalue()
+
+
+def levels_picture(timeline: Timeline) -> bytes:
+    figure = Figure(figsize=(11, 1.9), layout="constrained")
+    axes = figure.add_subplot(xlabel="seconds from the start")
+    seconds, levels = timeline.now - timeline.now[0], timeline.verdicts["assessment"]["level"]
+    for level, look in LEVEL_LOOKS.items():
+        edges = np.flatnonzero(np.diff(levels == level, prepend=False, append=False))
+        starts, ends = seconds[edges[::2]], seconds[edges[1::2] - 1]
+        bars = np.column_stack([starts, ends - starts + 1 / 60]).tolist()
+        axes.broken_barh(bars, (level - 0.4, 0.8), fc=look.background, ec="#444", linewidth=0.5)
+    for now, _ in timeline.marks:
+        axes.axvline(now - timeline.now[0], color="black", linestyle=":")
+    axes.set_yticks(list(Level), [level.name.lower() for level in Level])
+    axes.set(xlim=(0, max(seconds[-1], 1)), ylim=(-0.6, 3.6))
+    return _png(figure)
+
+
+def latency_picture(timeline: Timeline) -> bytes:
+    figure = Figure(figsize=(11, 2), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="ms from arrival to verdict", ylabel="verdicts")
+    milliseconds = np.clip(timeline.latency[np.isfinite(timeline.latency)] * 1000, 1e-3, 100)
+    axes.hist(milliseconds, np.geomspace(1e-3, 100, 120).tolist(), log=True)
+    return _png(figure)
+
+
+def _from_above(axes: Axes, scene: Scene) -> None:
+    """In the feed's frame, as the verdict's positions are."""
+    snapshot, hazard = scene.snapshot, scene.assessment["hazard"]
+    low = np.array(snapshot.first) * CELL - snapshot.travel
+    high = low + len(snapshot.state) * CELL
+    extent = (low[0], high[0], low[1], high[1])
+    axes.imshow(STATE_COLOURS[snapshot.state.T], origin="lower", extent=extent)
+    ankles = np.array(snapshot.body["ankle"])[:, :2] - snapshot.travel
+    for side, ankle, colour in zip(SIDES, ankles, _FOOT_COLOURS, strict=True):
+        axes.plot(*ankle, "o", color=colour, markersize=13)
+        axes.annotate(side[0].upper(), ankle, color="white", ha="center", va="center", size=9)
+    for swing in snapshot.forecast["swings"][: snapshot.forecast["count"]]:
+        for line in (drawing.path_of(swing)[:, :2], drawing.landing_ellipse(swing)):
+            axes.plot(*(line - snapshot.travel).T, color=_FOOT_COLOURS[swing["foot"]], lw=1.2)
+    middle = ankles.mean(axis=0)
+    if hazard["probability"]:
+        axes.plot(*hazard["position"], "kx", markersize=10, markeredgewidth=2)
+        middle = (middle + hazard["position"]) / 2
+    axes.set(xlim=middle[0] + (-1.1, 1.1) * np.ones(2), ylim=middle[1] + (-0.8, 0.8) * np.ones(2))
+    axes.set(title="From above", xlabel="x, m", ylabel="y, m")
+
+
+def _from_the_side(axes: Axes, scene: Scene) -> None:
+    """The ground along the swing of the endangered foot that passes nearest to the hazard."""
+    snapshot, hazard = scene.snapshot, scene.assessment["hazard"]
+    swings = snapshot.forecast["swings"][: snapshot.forecast["count"]]
+    swings = [swing for swing in swings if swing["foot"] == hazard["foot"]]
+    if not swings:
+        axes.set_axis_off()
+        return
+    swing = next((s for s in swings if s["end_in"] >= hazard["contact_in"]), swings[-1])
+    forward = np.array(swing["direction"])
+    left = np.array([-forward[1], forward[0]])
+    path_along, path_across, path_up = np.array(swing["path"])
+    along = np.arange(-0.1, path_along.max() + 0.45, CELL / 2)
+    across = np.interp(along, path_along, path_across)[:, None] + (-HALF_SHOE, 0, HALF_SHOE)
+    points = (
+        np.array(swing["origin"][:2]) + along[:, None, None] * forward + across[..., None] * left
+    )
+    cells = np.clip(points // CELL - snapshot.first, 0, len(snapshot.state) - 1).astype(int)
+    tops = snapshot.top_mm[cells[..., 0], cells[..., 1]] / 1000
+    profile = np.where(tops.max(axis=1) > 0, tops.max(axis=1), tops.min(axis=1))
+    axes.fill_between(along, profile, color=STATE_COLOURS[drawing.RAISED] / 255, linewidth=0)
+    axes.axhline(0, color="grey", linewidth=1)
+    ahead = slice(swing["first_ahead"], None)
+    axes.plot(path_along[ahead], path_up[ahead], color=_FOOT_COLOURS[swing["foot"]])
+    axes.set(title="The ankle's rise, and the ground under it", xlabel="along the step, m")
+    axes.set(ylabel="m", ylim=(min(profile.min(), 0) - 0.03, max(profile.max(), 0.3) + 0.05))
+
+
+def cause_picture(scene: Scene) -> bytes:
+    figure = Figure(figsize=(11, 3))
+    above, side, camera = figure.subplots(
+        1, 3, gridspec_kw={"left": 0.06, "right": 0.995, "bottom": 0.16, "wspace": 0.22}
+    )
+    _from_above(above, scene)
+    _from_the_side(side, scene)
+    camera.set_axis_off()
+    if scene.camera is not None:
+        camera.imshow(scene.camera)
+        camera.set_title("Depth")
+    return _png(figure)
