@@ -15,7 +15,7 @@ def octave(folder, code):
     """Run `code` in `folder`. Returns what it left in `result`, and what it printed."""
     write_kit(folder / "kit")
     ending = "file = fopen('result.json', 'w'); fputs(file, jsonencode(result)); fclose(file);"
-    (folder / "script.m").write_text(f"addpath('kit');\nresult = 0;\n{code}\n{ending}\n")
+    (folder / "script.m").write_text(f"addpath('kit');\nresult = struct();\n{code}\n{ending}\n")
     command = ["octave-cli", "--norc", "--quiet", "--no-history", "script.m"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
     assert (folder / "result.json").exists(), done.stderr
