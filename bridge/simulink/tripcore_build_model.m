@@ -50,7 +50,8 @@ by_hand = [
     configure([model '/Verdict clock'], {'SampleTime', read_period})
     configure([model '/Send'], {'Host', host; 'Port', num2str(port); 'EnableBlockingMode', 'off'})
     configure([model '/Receive'], {
-        'Host', host; 'LocalPort', num2str(local_port); 'DataSize', '[64 1]'; 'DataType', 'double'
+        'Host', host; 'Port', num2str(port); 'LocalPort', num2str(local_port)
+        'DataSize', '[64 1]'; 'DataType', 'double'
         'EnableBlockingMode', 'off'; 'SampleTime', read_period})];
 
 wires = {'Feet clock/1', 'Pack feet/1'; 'Pack feet/1', 'Send/1'; 'Receive/1', 'Fail safe/1'

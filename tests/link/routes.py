@@ -14,6 +14,11 @@ from firmware_sim.xsens_computer import datagrams, samples
 from tests.loop.rig import Rig, send_all, udp
 
 
+def free_port():
+    with udp() as free:
+        return free.getsockname()[1]
+
+
 def sent_directly(walk, mvn=None):
     """(time, datagram) for native feet or MVN."""
     return [(t, d) for i, (t, row) in enumerate(samples(walk)) for d in datagrams(i, t, row, mvn)]
@@ -57,7 +62,7 @@ def answers(stream, faults=None, seed=0, **options):
         rig, left = Rig(closer, camera__source="none", **options), []
         zero = rig.now - stream[0][0]
         for arrival, datagram in FaultyLink(faults or Faults(), seed).carry(stream):
-            while (deadline := rig.loop.slots.deadline) < zero + arrival:
+            while (deadline := rig.loop.wake_at) < zero + arrival:
                 rig.now = max(rig.now, deadline)
                 rig.step()
                 left += [rig.now - zero] * (len(rig.verdicts) - len(left))

@@ -12,7 +12,7 @@ from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import generated_walk
 from firmware_sim.xsens_computer import play
 from tests.link.octave import needs_octave, octave
-from tests.link.routes import as_osc, sent_directly
+from tests.link.routes import as_osc, free_port, sent_directly
 from tests.loop.rig import udp
 from tests.loop.running import Running
 from tests.loop.waiting import until
@@ -25,11 +25,6 @@ WALK = generated_walk(60)
 def closer():
     with ExitStack() as stack:
         yield stack
-
-
-def free_port():
-    with udp() as free:
-        return free.getsockname()[1]
 
 
 def in_background(closer, job):

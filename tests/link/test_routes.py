@@ -12,10 +12,12 @@ from bridge.labfiles import read_walk
 from bridge.labfiles.motion import belt_travel
 from bridge.wire.layouts import Valid
 from bridge.wire.messages import OPTIONAL_BODY_FIELDS
+from firmware_sim.faulty_link import Faults
 from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import in_ground_frame, with_full_body
+from tests.link.link_figures import landing_errors, link_faults
 from tests.link.octave import needs_octave, octave
-from tests.link.routes import answers, sent_as_osc, sent_by_xsens_side, sent_directly
+from tests.link.routes import answers, free_port, sent_as_osc, sent_by_xsens_side, sent_directly
 from tests.loop.rig import Rig, udp
 from tripcore import Walk
 
@@ -97,17 +99,40 @@ def test_octave(walk, native, tmp_path):
     names = ("t", "left_ankle", "right_ankle", *OPTIONAL_BODY_FIELDS)
     np.column_stack([getattr(walk, name) for name in names]).tofile(tmp_path / "walk.bin")
     with ExitStack() as closer, ThreadPoolExecutor() as pool:
-        with udp() as free:
-            local_port = free.getsockname()[1]
+        # Its datagrams wait here unchanged until they are due on the test's clock.
+        relay, local_port = closer.enter_context(udp()), free_port()
         rig = Rig(closer, camera__source="none", network__send_to=f"127.0.0.1:{local_port}")
-        code = CLIENT.format(port=rig.service.address.port, local_port=local_port)
+        code = CLIENT.format(port=relay.getsockname()[1], local_port=local_port)
         client = pool.submit(octave, tmp_path, code)
         for t in walk.t:
-            while not select.select([rig.loop.inlet.socket], [], [], 0.1)[0]:
+            while not select.select([relay], [], [], 0.1)[0]:
                 assert not client.done(), client.result()
-            rig.turn(100 + t)
+            while rig.loop.wake_at < rig.now + t:
+                rig.turn(max(rig.loop.wake_at, rig.now))
+            rig.send(relay.recv(512))
+            rig.turn(rig.now + t)
         rows = np.array(client.result()[0])
     # The client gives nothing for a verdict that a busy machine held up.
     given = rows[:, 0].astype(int) & BOTH == BOTH
     assert given.mean() > 0.8
     np.testing.assert_allclose(rows[given, 1:].reshape(-1, 2, 3), native[given], atol=1e-9)
+
+
+@pytest.mark.parametrize("route", ["native", "split"])
+def test_loss_and_jitter_add_under_a_fifth_to_the_landing_error(walk, route):
+    stream = sent_directly(walk) if route == "native" else sent_by_xsens_side(walk)
+    options = {"gait__predictor": "remote"} if route == "split" else {}
+    faulty = answers(stream, Faults(loss=0.1, jitter=0.02, duplicates=0.05), **options)
+    clean_error = landing_errors(walk, answers(sent_directly(walk))).mean()
+    assert clean_error < 0.04
+    assert landing_errors(walk, faulty).mean() < 1.2 * clean_error
+    assert np.mean(link_faults(faulty)) < 0.02
+
+
+def test_bursts_reordering_and_drift_leave_no_lasting_delay(walk):
+    faults = Faults(delay=0.01, reordering=0.05, bursts=0.005, hold=0.3, drift=0.002)
+    given = answers(sent_directly(walk), faults)
+    lags = np.array([left / (1 + faults.drift) - verdict.time for left, verdict in given[60:]])
+    assert np.median(lags[-300:]) < 0.03
+    assert (lags > 0.21).any()
+    assert all(np.array(link_faults(given))[lags > 0.21])
