@@ -4,11 +4,13 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_t
 
 from firmware_sim.floor.forces import generated_steps
 from tripcore import InputError
 from tripcore.stored import read_arrays, save_versioned
 from tripcore.walker.gallery import Gallery
+from tripcore.walker.mixtures import TAIL, Mixtures
 
 STEP = generated_steps(0, 1, seed=9)[0]
 
@@ -165,3 +167,15 @@ def test_a_damaged_gallery_gets_a_message(tmp_path, field, damage):
 def test_importing_it_is_light():
     check = "import sys, tripcore.walker.gallery; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_the_mixtures_agree_with_scipy():
+    random = np.random.default_rng(0)
+    shares, means = random.dirichlet(np.ones(3), 7), random.normal(0, 0.1, (7, 3, 30))
+    roots = random.normal(0, 0.02, (7, 3, 30, 60))
+    covariances = roots @ roots.swapaxes(-1, -2)
+    points = random.normal(0, 0.2, (5, 30)).astype(np.float32)
+    parts = zip(means.reshape(-1, 30), covariances.reshape(-1, 30, 30), strict=True)
+    densities = np.array([multivariate_t(*part, TAIL).pdf(points) for part in parts])
+    expected = np.log((densities.T.reshape(5, 7, 3) * shares).sum(axis=2))
+    assert np.ptp(Mixtures(shares, means, covariances).log_densities(points) - expected) < 1e-3

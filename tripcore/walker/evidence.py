@@ -28,8 +28,8 @@ def weigh(names: list[str], enrolled_steps: list[int], people: Floats, anyone: F
     runners_up = np.argsort(people.sum(axis=0))[-1 - RIVALS : -1]
     rivalry = np.maximum(people[:, runners_up] + RIVAL_MARGIN - anyone[:, None], 0)
     likeness = people[:, best] - anyone - rivalry.sum(axis=1) / RIVALS
-    # A turn or a stumble says little about anyone, so the two weakest steps in five are left out.
-    score = float(np.sort(likeness)[count * 2 // 5 :].mean())
+    # A turn or a stumble says little about anyone, so only the best two steps in five count.
+    score = float(np.sort(likeness)[count * 3 // 5 :].mean())
     score -= _threshold(len(names), enrolled_steps[best])
     enrolled = 0.5 + 0.5 * math.tanh(score * _worth(count) / 2)
     return Match(names[best], names[best] if score > 0 else None, share * enrolled, score, count)
@@ -45,10 +45,10 @@ def likeliest(people: Floats) -> tuple[int, float]:
 def _threshold(people: int, enrolled_steps: int) -> float:
     """A larger gallery holds a nearer look-alike, and a model of more steps is sharper.
 
-    Past 40 people, the runners-up allow for look-alikes by themselves.
+    Past 30 people, the runners-up allow for look-alikes by themselves.
     """
-    sharpness = math.log(min(max(enrolled_steps, 10), 100) / 10)
-    return 0.4 + 1.2 * sharpness + (0.6 + 0.45 * sharpness) * math.log(min(people, 40))
+    sharpness = (math.sqrt(min(max(enrolled_steps, 10), 100)) - math.sqrt(10)) / 7  # 0 to 1
+    return 1.3 + 3.3 * sharpness + (0.85 + 1.1 * sharpness) * math.log(min(people, 30))
 
 
 def _worth(steps: int) -> float:

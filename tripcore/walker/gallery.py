@@ -36,6 +36,7 @@ class Gallery:
         self.sensor = sensor  # a label, such as "floor" or "plate": sensors differ too much to mix
         self.floor_gains: Floats = np.empty(0)  # `StripeGains.state` of the floor, if it is one
         self._people: dict[str, Steps] = {}
+        self._levels: dict[str, float] = {}
         self._forget_models()
 
     def _forget_models(self) -> None:
@@ -86,14 +87,14 @@ class Gallery:
                 new = Steps.pack(both, rate).sound(FEWEST_STEPS)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        self._people[str(name)] = new
+        self._people[str(name)], self._levels[name] = new, new.level
         self._forget_models()
 
     def remove(self, name: str) -> None:
         """Forget the person's steps, and everything that was fitted to them."""
         if name not in self._people:
             raise InputError(f"nobody named {name!r} is in the gallery")
-        del self._people[name]
+        del self._people[name], self._levels[name]
         self._forget_models()
 
     def identify(
@@ -141,13 +142,13 @@ class Gallery:
             )
 
     def _check_unit(self, steps: Steps) -> None:
-        if self._people:
-            gap = steps.level - next(iter(self._people.values())).level
-            if abs(gap) > _OTHER_UNIT:
-                raise InputError(
-                    f"the force is {np.exp(gap):.2g} times the gallery's: it is in another unit "
-                    "or from another kind of sensor"
-                )
+        levels = self._levels.values() or [steps.level]
+        gap = steps.level - min(max(steps.level, min(levels)), max(levels))
+        if abs(gap) > _OTHER_UNIT:
+            raise InputError(
+                f"the force is {np.exp(gap):.2g} times the gallery's: it is in another unit or "
+                "from another kind of sensor"
+            )
 
     def save(self, path: PathLike) -> None:
         """Written atomically, and readable by its owner only."""

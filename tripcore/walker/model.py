@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tripcore.walk import Floats
 from tripcore.walker import variation
+from tripcore.walker.mixtures import TAIL, Mixtures
 
-TAIL = 20.0  # degrees of freedom of Student's t
 NOISE = 0.004  # of the mean force, in every bin
 # Each covariance leans on a wider one, which counts for this many steps or people.
 GALLERY_STEPS, BUILT_IN_STEPS, BUILT_IN_PEOPLE = 20.0, 60.0, 25.0
@@ -17,7 +16,7 @@ OTHER_FOOT = 0.2  # what a step of the other foot counts for in a foot's covaria
 ANOTHER_DAY = 0.025  # of the covariance between people
 SPREAD = 6.0  # people differ by this many times the variance of one person's steps
 SHARES = (1.0, 0.1, 0.06, 0.025)  # of steps: as enrolled, another day, another speed, turning
-_BATCH_VALUES = 2**21  # bounds the memory of scoring
+BATCH = 256  # steps scored at a time, which bounds the memory
 
 
 class WalkerModel:
@@ -46,65 +45,26 @@ class WalkerModel:
         between = (np.einsum("pfi,pfj->ij", means, means) / 2 + BUILT_IN_PEOPLE * spread) / (
             len(people) - 1 + BUILT_IN_PEOPLE
         )
-        another_day = own + ANOTHER_DAY * between
-        another_speed = another_day + variation.ANOTHER_SPEED.covariance(self._centre)
-        turning = variation.TURNING.covariance(self._centre)
-        foot_shares = (counts + 2) / (counts + 2).sum(axis=1, keepdims=True)
-        shares = np.array(SHARES) / sum(SHARES)
-        self._people = _Mixtures(
-            means[None],
-            np.stack([own, another_day, another_speed, 2 * own + turning]),
-            shares[:, None, None] * foot_shares,
-        )
-        anyone = between + within
-        self._anyone = _Mixtures(
-            np.zeros((1, 1, 1, len(anyone))),
-            np.stack([anyone, 2 * anyone + turning])[:, None, None],
-            np.array([0.95, 0.05])[:, None, None],
+        turning, anyone = variation.TURNING.covariance(self._centre), between + within
+        covariances = np.empty((len(people) + 1, len(SHARES), 2, *within.shape))
+        covariances[:-1, 0] = own
+        covariances[:-1, 1] = own + ANOTHER_DAY * between
+        covariances[:-1, 2] = covariances[:-1, 1] + variation.ANOTHER_SPEED.covariance(self._centre)
+        covariances[:-1, 3] = 2 * own + turning
+        # One more mixture stands for anyone at all.
+        covariances[-1, :3], covariances[-1, 3] = anyone, 2 * anyone + turning
+        means, counts = np.vstack([means, 0 * means[:1]]), np.vstack([counts, [0, 0]]) + 2
+        shares = np.array(SHARES)[:, None] * (counts / counts.sum(axis=1, keepdims=True))[:, None]
+        self._mixtures = Mixtures(
+            shares.reshape(len(means), -1), np.repeat(means[:, None], len(SHARES), 1), covariances
         )
 
     def log_likelihoods(self, outlines: Floats) -> tuple[Floats, Floats]:
         """Of each step: under each person (steps, people), and under anyone at all (steps,)."""
-        centred = (outlines - self._centre).astype(np.float32)
-        return self._people.log_densities(centred), self._anyone.log_densities(centred)[:, 0]
-
-
-class _Mixtures:
-    """One mixture a person. The arguments' leading axes are (kind of step, person, foot)."""
-
-    def __init__(self, means: Floats, covariances: Floats, shares: Floats) -> None:
-        whitening = _whitening(covariances)
-        log_scales = np.log(np.diagonal(whitening, axis1=-2, axis2=-1)).sum(axis=-1)
-        self._log_weights = (np.log(shares) + log_scales).astype(np.float32)
-        self._whitening = whitening.reshape(-1, means.shape[-1]).astype(np.float32)
-        self._offsets = (whitening @ means[..., None]).astype(np.float32).ravel()
-
-    def log_densities(self, points: NDArray[np.float32]) -> Floats:
-        size = points.shape[1]
-        batch = max(1, _BATCH_VALUES // len(self._offsets))
-        densities = np.empty((len(points), self._log_weights.shape[1]))
-        for start in range(0, len(points), batch):
-            white = points[start : start + batch] @ self._whitening.T
-            white -= self._offsets
-            white = white.reshape(-1, *self._log_weights.shape, size)
-            distances = np.einsum("...i,...i->...", white, white)
-            parts = self._log_weights - (TAIL + size) / 2 * np.log1p(distances / TAIL)
-            top = parts.max(axis=1).max(axis=-1)
-            rest = np.exp(parts - top[:, None, :, None]).sum(axis=1).sum(axis=-1)
-            densities[start : start + batch] = top + np.log(rest)
-        return densities
-
-
-def _whitening(covariances: Floats) -> Floats:
-    """Lower-triangular W with W C W' = I. Row by row, since NumPy has no triangular solver."""
-    factor = np.linalg.cholesky(covariances)
-    inverse = np.zeros_like(factor)
-    for row in range(factor.shape[-1]):
-        known = factor[..., row : row + 1, :row] @ inverse[..., :row, :row]
-        inverse[..., row, :row] = -known[..., 0, :]
-        inverse[..., row, row] = 1
-        inverse[..., row, : row + 1] /= factor[..., row, row, None]
-    return inverse
+        points = (outlines - self._centre).astype(np.float32)
+        batches = (points[start : start + BATCH] for start in range(0, len(points), BATCH))
+        densities = np.concatenate([self._mixtures.log_densities(batch) for batch in batches])
+        return densities[:, :-1], densities[:, -1]
 
 
 def _find_feet(
@@ -128,7 +88,7 @@ def _find_feet(
         within = noise + ((residuals.T * weights) @ residuals + BUILT_IN_STEPS * built_in) / (
             len(outlines) - 2 * len(spans) + BUILT_IN_STEPS
         )
-        whitening = _whitening(within).T
+        whitening = np.linalg.inv(np.linalg.cholesky(within)).T
         white = residuals @ whitening
         weights = 1 / (TAIL + np.einsum("ij,ij->i", white, white))
         weights /= weights.mean()

@@ -15,7 +15,7 @@ from tripcore.walker.floor.layout import Layout
 from tripcore.walker.floor.pairing import ALONE, LEAD
 
 LONGEST = 1.8  # s of stance
-LIGHTEST = 150.0  # N at the peak
+LIGHTEST = 200.0  # N at the peak
 FAINT = 15.0  # N: a stripe that averages less over the stance adds only noise
 
 
@@ -67,7 +67,7 @@ def assemble(
     )
     force, fault = _joined(np.array([rises[:, foot].sum(axis=1) for foot in feet]), unshared, lead)
     if not gains.compare_layers(shares, totals[0] / totals[1]):
-        fault = "the layers disagree: another foot, or a faulty stripe"
+        fault = "unlike in the two layers (another foot, or a faulty stripe)"
     duration = (length - 2 * lead) / layout.rate
     return Footfall(time, duration, place, cell, feet[0] + feet[1], force / gains.at(place), fault)
 
@@ -85,7 +85,7 @@ def _with_edges(foot: list[int], layer: range, loads: Floats, rises: Floats) -> 
 
 def _joined(rises: Floats, unshared: NDArray[np.bool_], lead: int) -> tuple[Floats, str]:
     """`rises` is [layer, sample]; `unshared` is [half of the stance, layer]."""
-    fault = "" if unshared.any(axis=1).all() else "another foot shared both of its layers"
+    fault = "" if unshared.any(axis=1).all() else "shared with another foot in both layers"
     weights = unshared + 1e-9
     early, late = weights / weights.sum(axis=1, keepdims=True) @ rises
     half = len(early) // 2
@@ -93,5 +93,5 @@ def _joined(rises: Floats, unshared: NDArray[np.bool_], lead: int) -> tuple[Floa
     # The force is zero on both sides of a step, so what is left there is the noise's sum.
     before, after = force[: lead // 2].mean(), force[-lead // 2 :].mean()
     if abs(after - before) > 0.1 * force.max():
-        fault = fault or "its force does not return to zero: clipped, or a faulty stripe"
+        fault = fault or "not returning to zero (clipped, or a faulty stripe)"
     return force - np.linspace(before, after, len(force)), fault

@@ -9,8 +9,8 @@ _RANGES = {
     "x_stripes": (2, 128),
     "y_stripes": (2, 128),
     "stripe_width": (0.25, 0.6),  # a foot must lie on at most two stripes of a layer
-    "rate": (50, 1000),
-    "mains": (0, 100),
+    "rate": (80, 1000),  # slower, the hum would look like a load
+    "mains": (45, 65),
     "sensitivity": (1e-12, 1e12),
     "time_constant": (0, 100),
 }
@@ -24,7 +24,7 @@ class Layout:
     y_stripes: int = 34
     stripe_width: float = 0.3  # m
     rate: float = 100.0  # Hz
-    mains: float = 50.0  # Hz of the hum; 0 if there is none
+    mains: float = 50.0  # Hz, of the hum
     sensitivity: float = 1.0  # the signal from a sudden load of one newton
     time_constant: float = 0.0  # s in which that signal dies away; 0: within one sample
 

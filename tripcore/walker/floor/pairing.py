@@ -45,4 +45,4 @@ def stripes_under_foot(
 
 
 def _best(scores: Floats) -> tuple[int, int]:
-    return divmod(int(scores.argmax()), scores.shape[1])
+    return divmod(int(scores.argmax()), len(scores[0]))

@@ -14,6 +14,7 @@ from tripcore.walker.floor.tracks import Tracks
 from tripcore.walker.steps import Steps
 
 BLOCK = 1000  # samples filtered at a time, which bounds the memory
+WILD = 1e5  # N: a sample beyond this is taken as lost
 
 
 class FloorReader:
@@ -44,9 +45,11 @@ class FloorReader:
             )
         found = []
         for start in range(0, len(signal), BLOCK):
-            block = np.ascontiguousarray(signal[start : start + BLOCK], float)
+            block = np.array(signal[start : start + BLOCK], float, order="C")
+            lost = ~(abs(block) < WILD * self.layout.sensitivity)
+            block[lost] = np.nan
             changes, loads, onsets = self._filter.feed(block)
-            changes[~np.isfinite(block)] = np.nan
+            changes[lost] = np.nan
             held = np.concatenate([self._held, [changes, loads, onsets]], axis=1)
             ready = max(0, held.shape[1] - self._span)
             for at, stripe in np.argwhere(held[2, self._lead : self._lead + ready]).tolist():
@@ -75,7 +78,7 @@ class FloorReader:
             self._taken[step.stripes], time + step.duration - LEAD
         )
         if lost[: len(step.force), step.stripes].any():
-            step.fault = "samples are missing"
+            step.fault = "with samples missing"
         step.fault = step.fault or Steps.pack([step.force], self.layout.rate).fault(0)
         track = self.tracks.link(step)
         if len(track) > 2 and not (step.fault or track[-3].fault):

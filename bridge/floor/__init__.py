@@ -1,0 +1,1 @@
+"""Footsteps from outside: force files, the live floor, and its adapter to the loop."""

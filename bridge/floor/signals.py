@@ -1,0 +1,135 @@
+"""Uncut signals from files: tables, C3D force plates and .npz."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bridge.labfiles.cells import is_number, listed, plain, to_number
+from tripcore import InputError
+from tripcore.stored import read_arrays
+from tripcore.walk import Floats
+
+_CLOCKS = ("time", "t", "timestamp", "seconds")
+_COUNTERS = ("", "frame", "subframe", "sample", "index")
+_FORCE = re.compile(r"force|grf|insole|^(left|right)?f\d*[xyz]\d*$")
+_NOT_FORCE = re.compile(r"moment|torque|cop|p[xyz]$")
+
+
+@dataclass(frozen=True)
+class Signal:
+    values: Floats  # (samples, channels)
+    rate_hz: float | None  # None if the file does not say
+    sensor: str  # "floor", "plate" or, if the file does not say, "force"
+    person: str  # the file's label or, without one, its name
+
+
+def read_signals(path: Path, stripes: int, columns: Sequence[str] = ()) -> list[Signal]:
+    """A table of `stripes` columns is a floor's. `columns` names a table's forces."""
+    suffix = path.suffix.lower()
+    if suffix == ".npz":
+        return _read_npz(path)
+    return [_read_c3d(path) if suffix == ".c3d" else _read_table(path, stripes, columns)]
+
+
+def _read_npz(path: Path) -> list[Signal]:
+    arrays = read_arrays(path)
+    key = next((key for key in ("floor", "force", "signal") if key in arrays), None)
+    if key is None:
+        raise InputError(f"{path} has no array 'floor', 'force' or 'signal': {listed([*arrays])}")
+    values = arrays[key]
+    if values.ndim not in (1, 2) or values.dtype.kind not in "fiu" or not values.size:
+        raise InputError(f"{path}: '{key}' must be numbers, (samples,) or (samples, channels)")
+    values = values.reshape(len(values), -1).astype(float)
+    if values.shape[1] > max(len(values), 256):
+        raise InputError(f"{path}: '{key}' is {values.shape}; put the samples down its first axis")
+    try:
+        rate = float(arrays["rate_hz"].item()) if "rate_hz" in arrays else None
+        parts = np.split(values, arrays["offsets"][1:-1]) if "offsets" in arrays else [values]
+        people = np.broadcast_to(arrays.get("person", path.stem), len(parts))
+    except (IndexError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} needs one 'rate_hz', whole 'offsets', and a 'person' for each part"
+        ) from error
+    sensor = "floor" if key == "floor" else "force"
+    return [Signal(part, rate, sensor, str(who)) for part, who in zip(parts, people, strict=True)]
+
+
+def _read_c3d(path: Path) -> Signal:
+    from bridge.labfiles.c3d_file import C3dFile
+
+    file = C3dFile(path)
+    types, channels = file.integers("FORCE_PLATFORM:TYPE"), file.integers("FORCE_PLATFORM:CHANNEL")
+    used = int(file.integers("FORCE_PLATFORM:USED").sum())
+    if not 0 < used <= len(types) or len(channels) % len(types):
+        raise InputError(f"{path} describes no force plates")
+    matrices, forces = file.floats("FORCE_PLATFORM:CAL_MATRIX"), []
+    for plate, own in enumerate(channels.reshape(len(types), -1)[:used]):
+        if types[plate] in (1, 2):
+            weights = np.eye(6)[2]
+        elif types[plate] == 3:  # a sensor at each corner
+            weights = np.repeat([0.0, 1.0], 4)
+        elif types[plate] == 4 and len(matrices) >= 36 * used:
+            weights = matrices[36 * plate + 2 : 36 * (plate + 1) : 6]  # stored column by column
+        else:
+            raise InputError(
+                f"{path}: plate {plate + 1} is of type {types[plate]}; types 1 to 3 are read, and "
+                "type 4 with its calibration matrix"
+            )
+        own = own[: len(weights)] - 1
+        if len(own) < len(weights) or own.min() < 0 or own.max() >= len(file.analog_labels):
+            raise InputError(f"{path}: plate {plate + 1} names analog channels that are not there")
+        forces.append(file.analog(own[weights != 0].tolist()) @ weights[weights != 0])
+    return Signal(np.column_stack(forces), file.analog_rate, "plate", path.stem)
+
+
+def _read_table(path: Path, stripes: int, columns: Sequence[str]) -> Signal:
+    from bridge.labfiles.table import open_table
+
+    table = open_table(path, section="Devices")
+    header = table.header
+    names, clock = [plain(name) for name in header.names], header.find(*_CLOCKS)
+    others = [
+        column
+        for column, name in enumerate(names)
+        if column != clock and not (any(names) and name in _COUNTERS)
+    ]
+    forces = [c for c in others if _FORCE.search(names[c]) and not _NOT_FORCE.search(names[c])]
+    is_floor = len(others) == stripes and not columns and len(forces) in (0, stripes)
+    if columns:
+        chosen = [column for column in map(header.find, columns) if column is not None]
+    else:
+        chosen = others if is_floor or (not forces and any(names) and len(others) <= 2) else forces
+        chosen = others if len(names) == 1 else chosen
+    if len(chosen) < max(len(columns), 1):
+        raise InputError(
+            f"{path}: name each foot's or plate's vertical force with --column (a floor has "
+            f"{stripes} columns); it has {listed(header.names) if any(names) else 'no header'}"
+        )
+    values = table.numbers(chosen + ([] if clock is None else [clock]))
+    if clock is None:
+        stated = header.setting("rate", "rate_hz", "sample rate", "sampling rate", "frequency")
+        if table.sectioned and header.above:  # Vicon gives it alone, on the first line
+            stated = header.above[0][0]
+        stated = (stated or "").lower().removesuffix("hz").strip()
+        rate = to_number(stated) if is_number(stated) else None
+    else:
+        values, times = values[:, :-1], values[:, -1]
+        rate = _rate_of(times / 1000 if header.units[clock] == "ms" else times)
+    if not (is_floor or columns):  # of a plate's three forces, the vertical is far the largest
+        sizes = np.nansum(abs(values), axis=0)
+        values = values[:, sizes >= 0.3 * sizes.max()]
+    return Signal(values, rate, "floor" if is_floor else "force", path.stem)
+
+
+def _rate_of(times: Floats) -> float | None:
+    """None unless the stamps rise evenly, jitter aside."""
+    rows = np.flatnonzero(np.isfinite(times))
+    if len(rows) < 2 or not times[rows[-1]] > times[rows[0]]:
+        return None
+    line = np.interp(rows, rows[[0, -1]], times[rows[[0, -1]]])
+    span = times[rows[-1]] - times[rows[0]]
+    is_even = abs(times[rows] - line).max() < max(0.2, 0.005 * span)
+    return float(f"{(rows[-1] - rows[0]) / span:.5g}") if is_even else None

@@ -1,0 +1,59 @@
+"""Generated people on one simulated floor."""
+
+from functools import cache
+
+import numpy as np
+
+from firmware_sim.floor.film import SimulatedFloor
+from firmware_sim.floor.forces import generated_steps
+from firmware_sim.floor.routes import wander
+from tripcore.walker.floor.gains import StripeGains
+from tripcore.walker.floor.layout import Layout
+from tripcore.walker.floor.reader import FloorReader
+from tripcore.walker.gallery import Gallery
+
+LAYOUT = Layout()
+NAMES = "ABC"  # people 0, 1 and 2
+
+
+def route(person, steps=16, seed=1, layout=LAYOUT):
+    forces = generated_steps(person, steps, seed, layout.rate)
+    return wander(layout, forces, seed=100 * person + seed)
+
+
+def record(placements, layout=LAYOUT):
+    return SimulatedFloor(layout).record(placements)
+
+
+def cut(signal, layout=LAYOUT, gains=None):
+    reader = FloorReader(layout, gains)
+    return reader.feed(signal) + reader.finish()
+
+
+def sound(footfalls):
+    return [step for step in footfalls if not step.fault]
+
+
+@cache
+def floor_gallery():
+    gains, signals = StripeGains(LAYOUT), [record(route(n, 80, seed=0)) for n in range(3)]
+    for _ in range(2):
+        steps = [[step.force for step in sound(cut(each, gains=gains))] for each in signals]
+    gallery = Gallery.enroll(dict(zip(NAMES, steps, strict=True)), sensor="floor")
+    gallery.floor_gains = gains.state
+    return gallery
+
+
+def known_gains():
+    return StripeGains(LAYOUT, floor_gallery().floor_gains)
+
+
+def level_errors(placements, footfalls):
+    """The log of each sound footfall's impulse over the true one."""
+    times = np.array([each.time for each in placements])
+    return np.log(
+        [
+            s.force.sum() / placements[abs(times - s.time).argmin()].force.sum()
+            for s in sound(footfalls)
+        ]
+    )

@@ -1,0 +1,143 @@
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import numpy as np
+import pytest
+
+from bridge.floor.adapter import profile_to_load
+from bridge.floor.datagrams import pack_samples
+from bridge.floor.live import LiveFloor, Progress
+from bridge.settings import load_settings
+from firmware_sim.floor.stream import play
+from tests.loop.running import Feed, Running
+from tests.loop.waiting import until
+from tests.walker.floors import floor_gallery, record, route
+from tripcore import Controller, InputError
+from tripcore.walker.evidence import Match
+from tripcore.walker.gallery import Gallery
+
+ANY_PORT = {"floor.listen": "127.0.0.1:0"}
+
+
+@pytest.fixture
+def closer():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def send(closer):
+    """Deliver one datagram to a live floor, and return its news."""
+    floor = closer.enter_context(closing(LiveFloor(load_settings(None, ANY_PORT), floor_gallery())))
+
+    def deliver(datagram, sender="127.0.0.1"):
+        with socket.socket(type=socket.SOCK_DGRAM) as out:
+            out.bind((sender, 0))
+            out.sendto(datagram, floor.address)
+        return floor.receive()
+
+    deliver.floor = floor
+    return deliver
+
+
+def datagrams(*people):
+    samples = record([step for person in people for step in route(person)])
+    return [pack_samples(at, samples[at : at + 20]) for at in range(0, len(samples), 20)]
+
+
+def test_loss_repeats_byte_order_and_a_restarted_sender(send):
+    stream = datagrams(1)
+    swapped = [np.frombuffer(each, "<f8").astype(">f8").tobytes() for each in stream]
+    for walk in (stream[:20] + stream[18:30] + stream[31:], swapped):
+        news = [each for datagram in walk for each in send(datagram)]
+        assert 11 <= len(news) <= 17 and news[-1].alone and news[-1].match.name == "B"
+
+
+def test_two_walkers_are_not_alone(send):
+    news = [each for datagram in datagrams(0, 1) for each in send(datagram)]
+    assert len(news) > 12 and not any(each.alone for each in news if each.match.steps >= 5)
+
+
+@pytest.mark.parametrize(
+    ("datagram", "sender", "cause"),
+    [
+        (b"", "127.0.0.1", "start with 7310"),
+        (b"7310,1,0", "127.0.0.1", "start with 7310"),
+        (pack_samples(0, np.zeros(63)), "127.0.0.1", "x_stripes"),
+        (pack_samples(np.nan, np.zeros(64)), "127.0.0.1", "count the samples"),
+        (pack_samples(0, np.zeros(64)), "127.0.0.2", "floor.peer"),
+    ],
+)
+def test_bad_datagrams_are_counted_and_told_once(send, monkeypatch, datagram, sender, cause):
+    told = []
+    monkeypatch.setattr("bridge.floor.live.log.warning", lambda _, message: told.append(message))
+    assert send(datagram, sender) == send(datagram, sender) == []
+    assert (send.floor.dropped, send.floor.working) == (2, False)
+    assert len(told) == 1 and cause in told[0]
+
+
+def test_a_gallery_from_another_sensor_is_refused():
+    with pytest.raises(InputError, match="'plate' sensor"):
+        LiveFloor(load_settings(None, ANY_PORT), Gallery("plate"))
+
+
+@pytest.mark.parametrize(
+    ("name", "confidence", "steps", "alone", "profile"),
+    [
+        ("B", 0.99, 5, True, 2),
+        ("C", 0.99, 5, True, 0),  # enrolled, with no profile
+        (None, 0.01, 5, True, 0),
+        ("B", 0.9, 5, True, None),
+        (None, 0.3, 5, True, None),
+        ("B", 0.99, 4, True, None),
+        ("B", 0.99, 5, False, None),
+    ],
+)
+def test_a_profile_is_loaded_only_when_sure(name, confidence, steps, alone, profile):
+    progress = Progress(None, Match("B", name, confidence, 0, steps), alone)
+    assert profile_to_load(progress, ["A", "B"]) == profile
+
+
+def test_the_verdict_says_who_is_on_the_floor(closer, tmp_path):
+    floor_gallery().save(tmp_path / "gallery.npz")
+    Controller().profile().save(tmp_path / "gait.npz")
+    (tmp_path / "run.toml").write_text(
+        "[floor]\ngallery = 'gallery.npz'\nlisten = '127.0.0.1:0'\n"
+        "[profiles]\nB = 'gait.npz'\nA = 'gait.npz'\n"
+    )
+    run = Running(closer, "run", "--config", tmp_path / "run.toml", "--camera", "none")
+    Feed(closer, run.address)
+    floor = "127.0.0.1", int(run.said(r"listening to the floor on [\d.]+:(\d+)")[1])
+    assert run.verdict().walker == 0
+    for person, who, profile in ((0, "A", 2), (50, "a stranger", 0), (1, "B", 1)):
+        samples, line = record(route(person)), f"{who} is on the floor: gait profile {profile}"
+        until(lambda line=line: line in run.log, lambda each=samples: play(each, floor, 5000))
+        run.verdict(lambda verdict, profile=profile: verdict.walker == profile)
+    run.stop()
+
+
+def test_identify_follows_the_live_floor_until_ctrl_c(closer, tmp_path):
+    floor_gallery().save(tmp_path / "gallery.npz")
+    output = tmp_path / "output"
+    arguments = ["identify", tmp_path / "gallery.npz", "--listen", "127.0.0.1:0", "--json"]
+    process = closer.enter_context(
+        subprocess.Popen(
+            [sys.executable, "-m", "tripcore_cli", *arguments],
+            stdout=closer.enter_context(output.open("w")),
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    )
+    closer.callback(process.kill)
+    floor = "127.0.0.1", int(re.search(r":(\d+)$", process.stderr.readline())[1])
+    until(lambda: '"name": "C"' in output.read_text(), lambda: play(record(route(2)), floor, 5000))
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 0
+    assert {"time", "track", "cell", "confidence"} < set(
+        json.loads(output.read_text().split("\n")[0])
+    )
