@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from firmware_sim.scenarios.scoring import REACTION, WIDE_MISS, Encounter, Score
 
 LOWEST = 0.03  # m: lower obstacles are reported apart
@@ -108,3 +110,21 @@ def calibration(scores: Sequence[Score]) -> list[tuple[float, Share]]:
         for band in bands
         if band
     ]
+
+
+def late_figures(scores: Sequence[Score]) -> dict[str, float]:
+    """Of contacts with obstacles that appeared in view, less than IN_VIEW before."""
+    late = [
+        e
+        for score in scores
+        for e in score.encounters
+        if e.contact and abs(e.height) >= LOWEST and e.in_view < IN_VIEW
+    ]
+    times = [e.noticed_after for e in late if e.in_view > 0 and e.lead > 0] or [math.nan]
+    return {
+        "contacts": len(late),
+        "never in view": sum(e.in_view == 0 for e in late),
+        "warned": sum(e.lead > 0 for e in late),
+        "median s to warn": float(np.median(times)),
+        "95th percentile": float(np.percentile(times, 95)),
+    }

@@ -111,7 +111,7 @@ cdef bint leads_into_unseen(const Columns* columns, const Strip* strip, const St
     cdef float across[PATH_POINTS]
     cdef int point
     along[0] = step.tracks.along[HEEL][LAST] + end[ALONG]
-    along[1] = step.tracks.along[TOE][LAST] + end[ALONG]
+    along[1] = step.tracks.along[TOE][LAST] + end[ALONG] + 3 * LANDING_SPREAD
     across[0] = across[1] = end[ACROSS] + (
         step.tracks.across[TOE][LAST] + step.tracks.across[HEEL][LAST]) / 2
     if survey(columns, strip, along, across, 2) & UNSEEN_GROUND:

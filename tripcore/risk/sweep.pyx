@@ -104,10 +104,10 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
         for k in range(OFFSETS):
             cover[k] = max(cover[k], <uint8_t>(
                 level if (offsets[k] >= begin) & (offsets[k] < end) else 0))
-        # The contact to report is a likely one, and among those the first.
+        # The contact to report is a likely one, and among those the first and most central.
         when = way.toe_point if cell.top > way.toe_height else way.low_point
         weight = (level * OFFSET_WEIGHTS[min(max(<int>OFFSETS // 2, begin), end - 1)]
-                  * (PATH_POINTS + 8 - when))
+                  * (PATH_POINTS + 8 - when - abs(begin + end - OFFSETS) * <float>0.01))
         if weight > best:
             best, best_when, met = weight, when, cell
     if met == NULL:

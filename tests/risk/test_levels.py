@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from tests.risk.situations import (
+    FIRST,
+    LANE,
+    advice_of,
+    assessed,
+    floor,
+    situation,
+    walked,
+    walking,
+)
+from tripcore import InputError, Level, Reason
+from tripcore.risk.monitor import Monitor
+from tripcore.risk.playback import Situation
+
+BOX = (0.5, 0.6, 0.0, 0.2, 0.05)
+BODY_FAULTS = [reason for reason in Reason if reason < Reason.NO_CAMERA]
+GROUND_FAULTS = [reason for reason in Reason if Reason.NO_CAMERA <= reason < Reason.OBSTACLE]
+
+
+def test_empty_floor_is_clear():
+    found = assessed(reasons=Reason.SIMULATED)
+    assert (found["level"], found["reasons"]) == (Level.CLEAR, Reason.SIMULATED)
+    assert found["risk"] == [0, 0] and found["hazard"]["probability"] == 0
+
+
+@pytest.mark.parametrize("fault", BODY_FAULTS)
+def test_a_body_fault_is_unknown_whatever_else_holds(fault):
+    scene, monitor = situation(BOX, t=-0.05), Monitor()
+    assert advice_of(scene.assess(monitor, 0, ticks=10)).any()
+    found = scene.assess(monitor, 0.17, fault)
+    assert found["level"] == Level.UNKNOWN
+    assert not advice_of(found).any() and not found["stop"]
+    assert situation().assess(monitor, 0.19)["level"] == Level.CLEAR  # nothing old comes back
+
+
+@pytest.mark.parametrize("fault", GROUND_FAULTS)
+def test_a_ground_fault_is_unknown_unless_a_hazard_is_known(fault):
+    assert assessed(reasons=fault)["level"] == Level.UNKNOWN
+    assert assessed(BOX, reasons=fault)["level"] == Level.TRIP
+
+
+def test_unseen_ground_matters_only_under_the_path():
+    for patch in [(0.5, 0.62, 0, 0.2), (1.2, 1.4, 0, 0.2), (1.3, 1.45, -0.2, 0)]:
+        found = assessed((*patch, np.nan))
+        assert (found["level"], found["reasons"]) == (Level.UNKNOWN, Reason.UNSEEN_GROUND)
+    assert assessed((0, 3, 0.2, 1, np.nan), (-1, 0.15, -1, 1, np.nan))["level"] == Level.CLEAR
+    assert assessed((0.9, 1.4, -1, 1, np.nan), BOX)["level"] == Level.TRIP
+
+
+def test_a_path_off_the_map_is_unknown():
+    assert Situation(walking(), floor(), (1000, 0)).assess(Monitor(), 0)["level"] == Level.UNKNOWN
+
+
+def test_standing_is_clear_before_a_box_and_on_unseen_ground():
+    found = assessed((-1, 0.4, -1, 1, np.nan), BOX, count=0, reasons=Reason.STANDING)
+    assert found["level"] == Level.CLEAR
+
+
+def test_an_approach_goes_from_clear_to_caution_to_trip_and_back_once():
+    times, found = walked((1.5, 1.6, -0.2, -0.05, 0.2), start=-1.5, end=1.65)
+    levels = np.array([each["level"] for each in found])
+    changes = np.flatnonzero(np.diff(levels)) + 1
+    assert [levels[0], *levels[changes]] == [1, 2, 3, 2, 1]
+    assert times[changes[0]] < 0.2 and 0.45 < times[changes[1]] < 0.8  # the contact is at 0.91
+
+
+def test_a_warning_rises_at_once_and_outlasts_a_dropout():
+    monitor, empty = Monitor("paper"), situation()
+    assert empty.assess(monitor, 0)["level"] == Level.CLEAR
+    assert situation((1.1, 1.3, 0, 0.2, 0.1)).assess(monitor, 0.02)["level"] == Level.TRIP
+    held = empty.assess(monitor, 0.1)
+    assert held["level"] == Level.TRIP and held["hazard"]["height"] == pytest.approx(0.1)
+    assert [empty.assess(monitor, t)["level"] for t in (0.25, 0.5)] == [Level.CAUTION, Level.CLEAR]
+
+
+def test_sensitivity_moves_the_edge_of_a_warning():
+    def warned(sensitivity):
+        boxes = [(0.5, 0.6, LANE + gap, 0.6, 0.1) for gap in np.arange(0, 0.2, 0.02)]
+        return sum(assessed(b, settings={"sensitivity": sensitivity})["level"] > 1 for b in boxes)
+
+    assert 0 < warned(0) < warned(0.5) < warned(1) < 10
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"checker": "voxel"}, {"shoe_length": 42}, {"shoe_length": "big"}, {"sensitivity": np.nan},
+        {"sensitivity": -0.1}, {"advice_limits": (20, 10, 15)}, {"advice_limits": 0.2},
+    ],
+)  # fmt: skip
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(InputError, match=next(iter(setting)).split("_")[0]):
+        Monitor(**setting)

@@ -1,0 +1,92 @@
+"""`tripcore sim`: how well the controller warns and advises, in simulated scenes."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from tripcore import InputError
+from tripcore_cli.output import JsonFlag, print_json, with_progress
+from tripcore_cli.walk_options import WALK_FORMATS, MappingOption, load_walk
+
+GENERATED = ((40, 0.8), (30, 1.2))  # s and m/s of the walks used when none is given
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def command(
+    walks: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[WALK]...", help=f"{WALK_FORMATS}. With none: generated walks."),
+    ] = None,
+    scene: Annotated[
+        Path | None, typer.Option(help="Play one walk through this TOML scene, not random ones.")
+    ] = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="With --scene: an exoskeleton follows the advice.")
+    ] = False,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Each plays a walk 8 times.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Of the scenes and the camera's noise.")] = 0,
+    small: Annotated[
+        bool, typer.Option("--small", help="424 x 240 at 15 frames/s, not 848 x 480 at 30.")
+    ] = False,
+    feed: Annotated[
+        Literal["full", "ankles"], typer.Option(help="Toes, rotations and pelvis too, or not.")
+    ] = "full",
+    paper: Annotated[bool, typer.Option("--paper", help="Use the published method.")] = False,
+    profile: Annotated[Path | None, typer.Option(help="A gait profile to start from.")] = None,
+    sensitivity: Annotated[float | None, typer.Option(help="From 0 to 1; 0.5 if unset.")] = None,
+    shoe_length: Annotated[float | None, typer.Option(help="In metres; 0.26 if unset.")] = None,
+    plots: Annotated[Path | None, typer.Option(help="Draw to this .png, .svg or .pdf.")] = None,
+    mapping: MappingOption = None,
+    json: JsonFlag = False,
+) -> None:
+    """Walk through simulated obstacles, and score the warnings and the step advice."""
+    from firmware_sim.scenarios import playing, suite
+    from firmware_sim.scenarios.scene_file import scene_trial
+    from firmware_sim.scenarios.scoring import score
+    from firmware_sim.scenarios.trials import Subject
+    from firmware_sim.walks import generated_walk
+    from tripcore_cli import sim_tables
+
+    if plots and (plots.suffix.lower() not in PICTURES or not plots.parent.is_dir()):
+        raise InputError(f"--plots needs a .png, .svg or .pdf in a folder that exists, not {plots}")
+    if follow and not scene:
+        raise InputError("--follow goes with --scene: random scenes are played both ways")
+    if scene and len(walks or ()) > 1:
+        raise InputError("--scene takes one walk")
+    subjects = [Subject.of(load_walk(path, mapping)) for path in walks or ()] or [
+        Subject.of(generated_walk(seconds, speed=speed, seed=seed), f"generated at {speed} m/s")
+        for seconds, speed in GENERATED
+    ]
+    options: dict[str, Any] = {"sensitivity": sensitivity, "shoe_length": shoe_length}
+    options |= {"profile": profile} | ({"predictor": "paper", "checker": "paper"} if paper else {})
+    setup, video = playing.Setup(options, feed), playing.SMALL_VIDEO if small else playing.Video()
+    title = f"{'Real' if walks else 'Generated'} gait in simulated scenes"
+
+    if scene:
+        (run,) = playing.play(scene_trial(scene, subjects[0], seed), [setup], video, follow)
+        scored = score(run)
+        if json:
+            print_json({"label": title} | asdict(scored))
+        else:
+            sim_tables.print_scene(scored, title)
+        if plots:
+            from tripcore_cli.sim_plots import plot_scene
+
+            plot_scene(run, scored, title, plots)
+        return
+
+    results = suite.Results()
+    for job in with_progress(suite.jobs(subjects, seed, rounds), "Walking"):
+        suite.work(job, {"": setup}, video, {"": results})
+    if not any(scored.encounters for scored in results.steady):
+        raise InputError("the walks are too short to meet an obstacle: give 8 s of walking or more")
+    if json:
+        print_json({"label": title} | sim_tables.suite_data(results))
+    else:
+        sim_tables.print_suite(results, title)
+    if plots:
+        from tripcore_cli.sim_plots import plot_suite
+
+        plot_suite(results.steady, title, plots)

@@ -1,0 +1,73 @@
+"""The results of `tripcore sim`, as data and as tables."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from firmware_sim.scenarios import figures
+from firmware_sim.scenarios.figures import Share
+from firmware_sim.scenarios.scoring import Score
+from firmware_sim.scenarios.suite import Results
+from tripcore_cli.output import print_table
+
+MEANINGS = {  # of each figure, and its target
+    "warned": ("contacts warned of before they happen (3 cm or more)", "99%"),
+    "450 ms ahead": ("... with a lead of 450 ms or more", "95%"),
+    "trip in time": ("... with trip in that swing, 100 ms or more before", "95%"),
+    "false a step": ("false warnings a step (empty floor, passes by 15 cm or more)", "0.1%"),
+    "trip at 5-15 cm": ("passes by 5 to 15 cm that raise trip", "10%"),
+    "unknown ticks": ("ticks of steady walking that are unknown", "2%"),
+    "contacts left": ("contacts left when the advice is followed", "5%"),
+    "stop, up to 15 cm": ("stop, at obstacles up to 15 cm high", "10%"),
+    "stop, higher": ("stop, at higher ones", ""),
+}
+
+
+def _main_figures(results: Results) -> dict[str, Share]:
+    advice = figures.advice_figures(results.ignored, results.followed)
+    return figures.warning_figures(results.steady) | advice
+
+
+def suite_data(results: Results) -> dict[str, Any]:
+    return {
+        "figures": {name: asdict(share) for name, share in _main_figures(results).items()},
+        "distinct_swings": len({e.swing for e in figures.contacts(results.steady)}),
+        "passes": {
+            gap: {level: asdict(share) for level, share in row.items()}
+            for gap, row in figures.near_misses(results.steady).items()
+        },
+        "late": figures.late_figures(results.late),
+    }
+
+
+def print_suite(results: Results, title: str) -> None:
+    rows = [
+        (MEANINGS[name][0], share, "{:.1%} to {:.1%}".format(*share.interval()), MEANINGS[name][1])
+        for name, share in _main_figures(results).items()
+    ]
+    print_table(title, ["", "measured", "95% interval", "target"], rows)
+    near = figures.near_misses(results.steady)
+    rows_by_gap = [(gap, row["warning"], row["trip"]) for gap, row in near.items()]
+    print_table("Passes with no contact", ["gap", "any warning", "trip"], rows_by_gap)
+    late = figures.late_figures(results.late)
+    cells = ["-" if math.isnan(value) else f"{value:.3g}" for value in late.values()]
+    print_table("Obstacles that appear under 1 s before the contact", list(late), [cells])
+
+
+def print_scene(score: Score, title: str) -> None:
+    rows = [
+        (
+            e.kind,
+            f"{100 * e.height:g}",
+            f"{e.time:.2f}",
+            "contact" if e.contact else f"passed by {100 * e.gap:.0f} cm",
+            "trip" if e.tripped else "caution" if e.cautioned else "none",
+            f"{e.lead:.2f}" if e.lead else "-",
+            "stop" if e.stopped else "",
+        )
+        for e in score.encounters
+    ]
+    header = ["obstacle", "height, cm", "time, s", "what happened", "warning", "lead, s", "advice"]
+    print_table(title, header, rows)
+    print(f"False warnings: {score.false_warnings} in {score.free_steps} free steps.")
+    print(f"Unknown in steady walking: {Share(score.unknown_ticks, score.steady_ticks)} ticks.")
