@@ -18,6 +18,7 @@ from firmware_sim.walks import in_ground_frame
 from firmware_sim.xsens_computer import Sample, samples
 from tripcore import Controller, Intrinsics, Walk
 from tripcore.controller.snapshot import Verdict
+from tripcore.gait.profile import Profile
 from tripcore.walk import Floats
 
 FRAME_AGE = 2  # ticks from a frame's stamp to its arrival
@@ -48,6 +49,7 @@ class Setup:
 
     options: Mapping[str, Any] = field(default_factory=dict)  # of Controller
     feed: Literal["full", "ankles", "ankle centres"] = "full"
+    true_pose: bool = False  # as from an optical system; else from the pelvis, with its errors
     link: Faults | None = None  # between the feed and the controller
     belt_ahead: float | None = None  # m of belt before the pelvis; None: it has no end
 
@@ -65,8 +67,9 @@ class _Lab:
 
     def __init__(self, trial: Trial, setup: Setup) -> None:
         options = dict(setup.options)
-        if options.get("predictor") != "paper":
-            options.setdefault("profile", trial.subject.profile)
+        if options.get("profile") is None:
+            paper = options.get("predictor") == "paper"
+            options["profile"] = _paper_profile(trial.walk) if paper else trial.subject.profile
         if setup.belt_ahead is not None and trial.walk.pelvis is not None:
             x, y, _ = np.nanmedian(trial.walk.pelvis, axis=0)
             end, half = x + setup.belt_ahead, BELT_SIZE[1] / 2
@@ -118,9 +121,14 @@ class _Filming:
         self._error = PoseError(trial.seed)
         self.reported = self._error.reported(trial.walk)
         self._true_path = CameraPath(in_ground_frame(trial.walk))
+        self._room_path = CameraPath(trial.walk)
         self._reported_path = CameraPath(self.reported)
         self._camera = SimulatedCamera(video.intrinsics, trial.seed)
         self._scene = Scene([obstacle.box for obstacle in trial.obstacles])
+
+    def true_pose(self, stamp: float) -> Floats:
+        """In the feed's frame, of the unbent walk, when the frame with that stamp was taken."""
+        return self._room_path.pose(stamp - self._error.delay(stamp))
 
     def frame(self, stamp: float, offsets: Floats) -> tuple[NDArray[np.uint16], Floats]:
         """`offsets` is how far an exoskeleton has moved the left foot, the right and the pelvis."""
@@ -152,6 +160,8 @@ def play(trial: Trial, setups: Sequence[Setup], video: Video, follow: bool = Fal
             depth, pose = filming.frame(stamp, offsets[row - FRAME_AGE])
             for lab in labs:
                 given = None if lab.setup.feed == "full" else pose
+                if lab.setup.true_pose:
+                    given = filming.true_pose(stamp)
                 lab.controller.add_depth(stamp, depth, video.intrinsics, given)
         first, *_ = [lab.tick(t, sample) for lab in labs]
         if exoskeleton:
@@ -164,6 +174,13 @@ def play(trial: Trial, setups: Sequence[Setup], video: Video, follow: bool = Fal
         log["hazard"] += travel
         log["landing"] += travel[:, None]
     return [Run(trial, video, walk, log) for log in logs]
+
+
+def _paper_profile(walk: Walk) -> Profile:
+    """The paper trains on its walker at the speed of the test, so it gets this very walk."""
+    trainer = Controller(predictor="paper")
+    trainer.run(walk)
+    return trainer.profile()
 
 
 def _row(verdict: Verdict) -> tuple[Any, ...]:
