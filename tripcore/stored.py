@@ -2,12 +2,13 @@
 
 import os
 import tempfile
-import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +17,7 @@ from tripcore.errors import InputError
 
 PathLike = str | os.PathLike[str]
 MAX_UNPACKED_BYTES = 2**31
+_DAMAGE = (BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, TokenError, ValueError)
 
 
 @contextmanager
@@ -38,12 +40,12 @@ def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
 def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
     """Every array of an .npz file."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError("it unpacks to more than 2 GiB")
         with np.load(path, allow_pickle=False) as arrays:
             return {name: np.asarray(arrays[name]) for name in arrays.files}
-    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, ValueError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is not a readable .npz file: {error}") from error
 
 

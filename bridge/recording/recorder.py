@@ -31,7 +31,7 @@ def prepare(settings: Settings, controller: Controller) -> dict[str, Any]:
     return {"path": path.absolute(), "header": header}
 
 
-class _Copier:
+class Copier:
     def __init__(self, context: Context, writer: RecordingWriter) -> None:
         self.context = context
         self.writer = writer
@@ -77,7 +77,7 @@ class _Copier:
 
 def record(context: Context, path: Path, header: Header) -> None:
     with closing(RecordingWriter(path, header)) as writer:
-        copier = _Copier(context, writer)
+        copier = Copier(context, writer)
         was_paused = False
         while True:
             going_on = context.beat(working=not writer.paused, dropped=copier.dropped)
