@@ -60,11 +60,12 @@ def evaluate(
     feed: str = "all",
     leads: Iterable[float] = LEADS,
     landings: NDArray[Any] | None = None,
+    skipped: int = WARM_UP,
 ) -> Scores:
     """The controller estimates the belt's velocity itself; the scorer uses the recorded one."""
     verdicts = Controller(predictor=predictor, profile=profile).run(FEEDS[feed](walk))
     landings = true_landings(walk) if landings is None else landings
-    skipped = WARM_UP if walk.t[-1] - walk.t[0] >= SHORT_PASS else 0
+    skipped = skipped if walk.t[-1] - walk.t[0] >= SHORT_PASS else 0
     return {lead: score(walk, verdicts, lead, landings[skipped:]) for lead in leads}
 
 

@@ -7,8 +7,8 @@ from tripcore.gait.geometry cimport Frame
 from tripcore.gait.swings cimport SwingDetector
 
 cdef enum:
-    CONTEXT = 56                # floats in a Context
-    WITHOUT_PELVIS = 48
+    CONTEXT = 60                # floats in a Context
+    WITHOUT_PELVIS = 52
     OUTCOME = 4                 # floats in an Outcome
 
 cdef struct Context:
@@ -24,6 +24,8 @@ cdef struct Context:
     float last_swing_time, last_step_time, last_peak
     float strides_seen          # in thirds
     float age                   # of the feed, up to 1 s
+    float has_shoes             # toes or orientations: a turn shows first in how the feet point
+    float pointing[3]           # outward part of the unit axis: other foot, lead flat, lead now
     float has_pelvis
     float pelvis[4][2]          # now, from the other ankle; then where it was, from where it is
 

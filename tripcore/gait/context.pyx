@@ -1,8 +1,9 @@
 """Reads the context of the step under way from the feed's history."""
 
+from libc.math cimport sqrt
 from libc.string cimport memset
 
-from tripcore.body cimport HAS_PELVIS
+from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_TOES
 from tripcore.gait.geometry cimport frame_for, into_frame, length
 from tripcore.gait.history cimport Posture
 from tripcore.gait.swings cimport SWINGING, Foot, flat_posture
@@ -51,6 +52,11 @@ cdef inline void between(const Frame* frame, const double* start, const double* 
     out[1] = (y * frame.heading[0] - x * frame.heading[1]) * frame.outward
 
 
+cdef inline float pointing(const Frame* frame, const double* axis) noexcept nogil:
+    return ((axis[1] * frame.heading[0] - axis[0] * frame.heading[1]) * frame.outward
+            / (sqrt(axis[0] ** 2 + axis[1] ** 2 + axis[2] ** 2) + 1e-9))
+
+
 cdef void read_context(SwingDetector detector, int lead, Frame* frame,
                        Context* context) noexcept nogil:
     cdef Posture past[LAGS]
@@ -83,6 +89,11 @@ cdef void read_context(SwingDetector detector, int lead, Frame* frame,
     context.age = min(time - detector.history.first, 1)
     if other.last.known:
         read_strides(foot, other, time, flat, now.ankle[1 - lead], frame, context)
+    if detector.history.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
+        context.has_shoes = 1
+        context.pointing[:] = [pointing(frame, other.rest.axis[1 - lead]),
+                               pointing(frame, flat_posture(foot).axis[lead]),
+                               pointing(frame, now.axis[lead])]
     if detector.history.has & HAS_PELVIS and (
             detector.history.has_since <= max(time - LAG[OTHER_LAGS[2]], detector.history.first)):
         context.has_pelvis = 1

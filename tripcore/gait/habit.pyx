@@ -69,7 +69,7 @@ cdef void recall(const Habit* habit, int lead, const Context* context,
                  Recollection* out) noexcept nogil:
     cdef Knot usual
     cdef Context* off = &usual.context
-    cdef float place
+    cdef float place, turned
     cdef int i
     memset(out, 0, sizeof(Recollection))
     out.steps = habit.steps[0] + habit.steps[1]
@@ -79,13 +79,15 @@ cdef void recall(const Habit* habit, int lead, const Context* context,
     out.phase = place / (KNOTS - 1)
     blend(habit, lead, place, &usual)
     out.outcomes[0] = usual.outcome
+    out.nearness = min(max(1 - usual.outcome.landing_in / 0.75, 0), 1)
     for i in range(CONTEXT):
         (<float*>off)[i] = (<const float*>context)[i] - (<float*>off)[i]
+    turned = off.pointing[0] if context.has_shoes and off.has_shoes < 0.1 else 0
     # Few, because more fit the people in the prior and then fail on others. One is a constant.
     out.deviation[:ANKLE_DEVIATIONS] = [
         off.other[0], off.other[1], off.lead[0][0], off.lead[0][1], off.lead[1][0], off.lead[1][1],
-        off.rise, off.lead[3][2], off.strides[0][1], off.strides[2][1], off.last_swing_time,
-        off.other_past[1][0], off.lead[6][1], off.lead[3][0], off.strides[0][0], 0.01]
+        off.rise, off.lead[3][2], off.strides[0][1], off.strides[2][1], off.swing_time,
+        off.last_peak, off.lead[6][1], 0.4 * turned, off.strides[0][0], 0.01]
     if context.has_pelvis and habit.pelvis_steps[0] + habit.pelvis_steps[1] > 0:
         out.has_pelvis = 1
         for i in range(DEVIATIONS - ANKLE_DEVIATIONS):

@@ -9,9 +9,9 @@ import numpy as np
 
 from tripcore.gait.basis import PATH_POINTS
 
-CONTEXT, WITHOUT_PELVIS, OUTPUTS = 56, 48, 12
+CONTEXT, WITHOUT_PELVIS, OUTPUTS = 60, 52, 12
 KNOTS, DEVIATIONS, ANKLE_DEVIATIONS, PHASES = 16, 24, 16, 7
-INPUTS, HIDDEN, ANSWERS = 80, 96, 32
+INPUTS, HIDDEN, ANSWERS = 84, 96, 32
 BASIS, WEIGHTS, CHANNELS, SHAPE, TERMS = 10, 30, 5, 53, 6
 
 
@@ -57,6 +57,7 @@ MOMENT = _struct(
     ("context", "f4", CONTEXT),
     ("steps", "f4"),
     ("phase", "f4"),
+    ("nearness", "f4"),
     ("has_pelvis", "f4"),
     ("deviation", "f4", DEVIATIONS),
     ("usual", "f4", OUTPUTS),

@@ -19,7 +19,7 @@ cdef void gather_inputs(const Context* context, const Recollection* recalled,
         inputs[CONTEXT + i] = min(max(recalled.deviation[i], -0.3), 0.3)
     memcpy(rest - OUTCOME, recalled.outcomes, sizeof(Outcome))
     rest[0], rest[1] = recalled.steps / (recalled.steps + 2), recalled.phase
-    rest[2], rest[3] = 0, 1
+    rest[2], rest[3] = recalled.nearness, 1
 
 
 cdef vectorised forward(const Network* network, const float* inputs, float* answers) noexcept nogil:

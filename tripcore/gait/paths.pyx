@@ -6,6 +6,7 @@ from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
 from tripcore.gait.geometry cimport (Frame, covariance_out_of_frame, distance, frame_for,
                                      into_frame)
+from tripcore.gait.history cimport Posture
 from tripcore.gait.promp cimport condition, covariance_with
 from tripcore.gait.shapes cimport (CHANNELS, PITCH, YAW, Shape, expect, flattening_time,
                                    shoe_angles, trace)
@@ -15,9 +16,11 @@ from tripcore.simd cimport vectorised
 cdef enum:
     END = PATH_POINTS - 1
 
-cdef double NOISE = 0.003 ** 2      # m², of the ankle about the fitted path
+cdef double NOISE = 0.002 ** 2      # m², of the ankle about the fitted path
 cdef float FLOOR = 0.002 ** 2       # m², the least variance of a path
-cdef float SECOND_GUESS = 0.25      # share of a correction that may itself be wrong
+cdef float LOOK_BACK = 2.5          # path points
+cdef float STRAYING = 0.5           # variance added for each variance that a swing is off
+cdef float UNUSUAL = 1.5            # variance of an unusual step, against a stranger's usual one
 cdef float SHOE_REACH = 0.12        # of the phase, over which a shoe's odd angle lasts
 
 cdef struct Curves:                 # in the chord's frame; ALONG is a share of the chord
@@ -38,8 +41,7 @@ cdef class PathMaker:
         cdef Foot* foot = &self.detector.feet[side]
         cdef double now = self.detector.history.now, lifted_at
         cdef const double* flat = foot.rest.ankle[side]
-        cdef float length, swing_time, place = 0
-        cdef float scales[CHANNELS]
+        cdef float length, swing_time, scale, place = 0
         cdef Curves curves
         cdef Shape shape
         cdef Frame frame
@@ -61,9 +63,10 @@ cdef class PathMaker:
         expect(self.shapes, style, side, length, swing_time, &shape)
         trace(&shape, curves.mean)
         for channel in range(CHANNELS):
-            scales[channel] = 1 + style.scatter[channel] * (1 - landing.doubt ** 2)
+            scale = 1 + style.scatter[channel]
+            scale += (UNUSUAL - scale) * landing.doubt ** 2
             for i in range(PATH_POINTS):
-                curves.variance[channel][i] = scales[channel] * self.shapes.variance[channel][i]
+                curves.variance[channel][i] = scale * self.shapes.variance[channel][i]
         swing.first_ahead = 0
         swing.toe_clearance = shape.toe_clearance
         swing.start_in, swing.landing_in = lifted_at - now, lifted_at + swing_time - now
@@ -73,7 +76,7 @@ cdef class PathMaker:
         if swing.under_way:
             place = min(END * swing.start_in / (swing.start_in - swing.end_in), END)
             swing.first_ahead = min(<int>place + 1, END)
-            follow_ankle(self, &frame, length, place, scales, &curves, swing)
+            follow_ankle(self, &frame, length, place, &curves, swing)
             if self.detector.history.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
                 follow_shoe(self.detector, side, &frame, place, &curves)
         respond(&self.posterior if swing.under_way else &self.deviations, place, swing, &curves)
@@ -81,22 +84,31 @@ cdef class PathMaker:
 
 
 cdef void follow_ankle(PathMaker maker, const Frame* frame, float length, float place,
-                       const float* scales, Curves* curves, Swing* swing) noexcept nogil:
+                       Curves* curves, Swing* swing) noexcept nogil:
+    """Condition on where the ankle was a moment ago and where it is, which gives its course too."""
+    cdef double now = maker.detector.history.now
+    cdef double spacing = (swing.end_in - swing.start_in) / END
     cdef double seen[3]
-    cdef float change
+    cdef float[2] places = [max(place - LOOK_BACK, 0), place]
+    cdef float scale, change
+    cdef Posture posture
     cdef int axis, i
-    into_frame(frame, maker.detector.history.newest().ankle[swing.foot], seen)
-    seen[ALONG] /= length
+    for i in range(2):
+        maker.detector.history.at(now - (place - places[i]) * spacing, &posture)
+        into_frame(frame, posture.ankle[swing.foot], seen)
+        seen[ALONG] /= length
+        for axis in range(3):
+            seen[axis] -= read(curves.mean[axis], places[i])
+        condition(&maker.posterior if i else &maker.deviations, places[i] / END, seen, NOISE,
+                  &maker.posterior)
     for axis in range(3):
-        seen[axis] -= read(curves.mean[axis], place)
-    condition(&maker.deviations, place / END, seen, NOISE, &maker.posterior)
-    for axis in range(3):
+        # A swing that has already strayed is no usual one, and may stray further.
+        scale = seen[axis] ** 2 / maker.deviations.variance[axis][<int>place]
+        scale = min(STRAYING * scale, 4)
         for i in range(PATH_POINTS):
-            change = maker.posterior.path[axis][i]
-            curves.mean[axis][i] += change
-            curves.variance[axis][i] = (scales[axis] * <float>maker.posterior.variance[axis][i]
-                                        + (SECOND_GUESS * (change - <float>seen[axis])) ** 2
-                                        * (i > place) * min((i - place) / 4, 1) * (END - i) / END)
+            curves.mean[axis][i] += <float>maker.posterior.path[axis][i]
+            curves.variance[axis][i] = <float>maker.posterior.variance[axis][i] * (
+                scale + curves.variance[axis][i] / <float>maker.deviations.variance[axis][i])
     # Only what is beyond a walker's own variation raises the toe with it.
     change = maker.posterior.path[UP][END // 2]
     swing.toe_clearance += change * change * change / (change * change + 0.02 ** 2)

@@ -1,4 +1,5 @@
-# How a deviation from the habit moves the landing: a joint Gaussian at each of a few phases.
+# How a deviation from the habit moves the landing: a joint Gaussian at each of a few times
+# before it.
 #
 # The population's second moments count as so many steps, the walker's own are added to them, and
 # the slopes are solved anew. Index 0 is for a feed of ankles alone, and 1 for one with a pelvis.

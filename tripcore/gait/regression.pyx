@@ -11,8 +11,8 @@ cdef float OUTLIER = 0.06       # m of deviation at which a sample counts half
 cdef void regress(const Regression* population, Slopes slopes, const Recollection* recalled,
                   float* mean, float* variance) noexcept nogil:
     cdef int pelvis = recalled.has_pelvis != 0, i, j
-    cdef int phase = min(<int>(recalled.phase * (PHASES - 1)), PHASES - 2)
-    cdef float later = recalled.phase * (PHASES - 1) - phase, early, late
+    cdef int phase = min(<int>(recalled.nearness * (PHASES - 1)), PHASES - 2)
+    cdef float later = recalled.nearness * (PHASES - 1) - phase, early, late
     cdef float sums[OUTPUTS]
     for j in range(OUTPUTS):
         sums[j] = (<const float*>recalled.outcomes)[j]
@@ -40,8 +40,8 @@ cdef vectorised add_outer(float* moments, const float* row, int size, float weig
 
 cdef void accumulate(Moments own, const Recollection* recalled, const Outcome* outcome,
                      float weight) noexcept nogil:
-    cdef int phase = min(<int>(recalled.phase * (PHASES - 1)), PHASES - 2), pelvis, size, i
-    cdef float later = recalled.phase * (PHASES - 1) - phase, oddness = 0
+    cdef int phase = min(<int>(recalled.nearness * (PHASES - 1)), PHASES - 2), pelvis, size, i
+    cdef float later = recalled.nearness * (PHASES - 1) - phase, oddness = 0
     cdef float row[COLUMNS]
     for i in range(DEVIATIONS):
         row[i] = recalled.deviation[i]

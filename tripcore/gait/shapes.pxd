@@ -36,7 +36,7 @@ cdef struct Shapes:             # the population's
     Shape model[TERMS]
     Shape inferred[WEIGHTS]                 # the style that goes with each of the ankle's weights
     float covariance[WEIGHTS][WEIGHTS]      # of the ankle's weights about the model
-    float variance[CHANNELS][PATH_POINTS]   # of a stranger's swing about the model
+    float variance[CHANNELS][PATH_POINTS]   # of a stranger's usual swing about the model
 
 cdef struct Style:
     float swings[2]             # how many each foot's offset stands for

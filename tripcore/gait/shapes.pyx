@@ -15,7 +15,8 @@ from tripcore.gait import basis
 cdef int END = PATH_POINTS - 1
 cdef float MEMORY = 12          # swings of each foot
 cdef float STRANGE = 0.3        # swings that the population's shape is worth
-cdef float INFERRED = 0.8       # variance left in a channel that is not seen, against a stranger's
+cdef float INFERRED = 1.2       # variance left in a channel that is not seen, against a stranger's
+cdef float BENDING = 0.7        # ... and in a pitch seen from ankle to toe, as the foot bends
 cdef float PHI[BASIS][PATH_POINTS]
 fill(PHI, sizeof(PHI), basis.basis(BASIS).T.astype("f4"))
 
@@ -157,6 +158,8 @@ cdef void restyle(const Shapes* shapes, Style* style, const Measured* swing,
             scatter = 0
             for i in range(PATH_POINTS):
                 scatter += curves[channel][i] ** 2 / shapes.variance[channel][i] / PATH_POINTS
+            if channel == PITCH and not swing.has & HAS_FOOT_ROTATIONS:
+                scatter += BENDING
         else:
             for k in range(BASIS):
                 offset.weights[channel][k] = inferred.weights[channel][k]

@@ -27,7 +27,7 @@ PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time
 STEADY_COPIES = 4
-PRIOR_STEPS = 30  # that the population's slopes count for, against a walker's own
+PRIOR_STEPS = 12  # that the population's slopes count for, against a walker's own
 RIDGE = 1e-5  # m²: as if each deviation had 3 mm of noise
 LEAST_SWINGS = 30
 
@@ -111,8 +111,9 @@ def _fit_slopes(walks: list[Examples]) -> dict[str, Floats]:
         usable = moments["has_pelvis"] >= min(pelvis, moments["has_pelvis"].max())
         for phase in range(PHASES):
             near = (
-                usable * weights * np.maximum(1 - abs(moments["phase"] * (PHASES - 1) - phase), 0)
+                usable * weights * np.maximum(1 - abs(moments["nearness"] * (PHASES - 1) - phase), 0)
             )
+            near += 1e-9 * usable * weights  # quick walkers are never far from a landing
             rows = near > 0
             deviations = moments["deviation"][rows, :size].astype(float)
             share = near[rows] / near.sum()
@@ -123,7 +124,10 @@ def _fit_slopes(walks: list[Examples]) -> dict[str, Floats]:
             fitted["moments"][pelvis, phase, :size, DEVIATIONS:] = PRIOR_STEPS * cross[:, :4]
             fitted["slopes"][pelvis, phase, :size] = slopes
             left = misses[rows] - deviations @ slopes
-            fitted["outcome_variance"][pelvis, phase] = share @ left**2 + 0.003**2
+            # What each swing adds to the variance of where it lands: a wide step is made up for.
+            total = np.tensordot(share, left.reshape(-1, 3, 4).cumsum(axis=1) ** 2, 1)
+            added = np.maximum(np.diff(total, axis=0, prepend=0), 0.003**2)
+            fitted["outcome_variance"][pelvis, phase] = added.ravel()
     return fitted
 
 
@@ -148,14 +152,18 @@ def _fit_shapes(swings: NDArray[Any]) -> dict[str, Floats]:
     )
 
     curves = left[:, : layouts.CHANNELS * BASIS].reshape(len(left), -1, BASIS) @ basis(BASIS).T
-    variance = np.vstack([curves[:, :3].var(axis=0), curves[shod, 3:].var(axis=0)])
+    usual = np.where(np.arange(layouts.CHANNELS) < 3, 1.0, shod[:, None])
+    for _ in range(3):  # leave out the turns and pushes
+        variance = np.einsum("sc,scp->cp", usual / usual.sum(axis=0), curves**2) + 1e-6
+        usual *= (curves**2 / variance).mean(axis=2) < 4
     # The axes are kept apart: a foot that the exoskeleton lifts is not thereby late or wide.
     covariance = np.cov(left[:, :WEIGHTS].T) * np.kron(np.eye(3), np.ones((BASIS, BASIS)))
+    covariance += 1e-7 * np.eye(WEIGHTS)
     return {
         "shape_model": model,
         "inferred_style": inferred,
         "weight_covariance": covariance,
-        "path_variance": variance + 1e-6,
+        "path_variance": variance,
     }
 
 

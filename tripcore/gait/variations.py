@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tripcore.gait.tracks import (
     HAS_PELVIS,
+    HAS_SHOE,
     PELVIS_X,
     PELVIS_Y,
     PITCH,
@@ -44,7 +45,7 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
         stretch, curvature = _course(grid, random, wild)
         if wild:
             _push_steps(values, swings, random)
-            for stop, chance in ((False, 0.25), (True, 0.12)):
+            for stop, chance in ((False, 0.25), (True, 0.22)):
                 if random.random() < chance and len(swings) >= 6:
                     place, swings = _halt(values, swings, random, stop)
                     stretch *= 1 - random.uniform(0.1, 0.45) * np.exp(-abs(grid - place) / 0.7)
@@ -54,8 +55,9 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
     values[..., LIFT] *= np.exp(random.normal(0, 0.1))
     values = _retimed(values, random, wild)
     values[..., :3] += random.normal(0, random.choice([0, 0.0003, 0.001]), values[..., :3].shape)
-    if wild and random.random() < 0.4:
-        has &= ~HAS_PELVIS
+    for part in (HAS_PELVIS, HAS_SHOE):
+        if wild and random.random() < 0.4:
+            has &= ~part
     return Track(values, has)
 
 
@@ -89,7 +91,7 @@ def _move_markers(values: Floats, random: Random, straight: bool) -> None:
         width = np.clip(lanes[0] - lanes[1] + random.normal(-0.03, 0.04), 0.07, 0.4)
         swerve = (values[..., Y] - lanes) * random.uniform(0.75, 1.25)
         values[..., Y] = lanes.mean() + np.array([0.5, -0.5]) * width + swerve
-        values[..., YAW] += np.array([1, -1]) * random.normal(0, 0.05)
+        values[..., YAW] += np.array([1, -1]) * random.normal(0, 0.14)
 
 
 def _course(grid: Floats, random: Random, wild: bool) -> tuple[Floats, Floats]:
@@ -191,7 +193,7 @@ def _bend(
         chord = chord.real + 1j * chord.imag * abs(flat[-1] - flat[0]) / abs(span)
         feet[part] += shortcut * (feet[part][0] + chord * span - feet[part])
     values[..., LIFT] *= np.interp(values[..., X], grid, stretch)[..., None] ** 0.6
-    values[..., YAW] += np.interp(values[..., X], grid, heading)
+    values[..., YAW] += np.interp(values[..., X] + random.uniform(-0.1, 0.25), grid, heading)
     values[..., X], values[..., Y] = feet.real, feet.imag
     values[..., PELVIS_X], values[..., PELVIS_Y] = pelvis.real, pelvis.imag
 
