@@ -1,4 +1,4 @@
-"""The gallery's figures in docs/walkers.md: `python -m bench.studies.walkers` (about a minute)."""
+"""The gallery's figures in docs/walkers.md: `python -m bench.studies.walkers` (two minutes)."""
 
 from dataclasses import replace
 from itertools import product
@@ -38,7 +38,7 @@ def hits(identify, people, walks=lambda person: [person.second_half], sizes=(1, 
 def report(label, rows):
     size, tuning, right = np.array(rows).T
     cells = [
-        f"{right[size == n].mean():6.1%} ({right[(size == n) & (tuning == 0)].mean():6.1%})"
+        f"{right[size == n].mean():7.2%} ({right[(size == n) & (tuning == 0)].mean():7.2%})"
         for n in np.unique(size)
     ]
     print(f"{label:62}", *cells, flush=True)
@@ -89,18 +89,20 @@ def search_paper(people):
     return max((PaperSettings(w, w // 3, *rest) for w, *rest in grid), key=accuracy)
 
 
-def strangers(people, size, enrolled_steps=None, later=False):
-    """At the shipped threshold, from five steps. Each gallery meets up to 15 strangers."""
-    random, rows = np.random.default_rng(size), []
+def strangers(people, size, enrolled_steps=None, steps=5, later=False):
+    """At the shipped threshold. Each gallery meets up to 15 strangers."""
+    random, rows, sure = np.random.default_rng(size), [], []
     cut = [replace(person, enrolled=person.enrolled[:enrolled_steps]) for person in people]
     for _ in range(max(7, 150 // size)):
         cast = [cut[i] for i in random.permutation(len(cut))]
         gallery = enrol(cast[:size])
         for place, person in enumerate(cast[: size + min(2 * size, 15)]):
             for walk in person.later_walks[:1] if later else [person.second_half]:
-                matches = [gallery.identify(group) for group in in_groups(walk, 5)]
+                matches = [gallery.identify(group) for group in in_groups(walk, steps)]
                 rows += [(place < size, person.tuning, m.name is None) for m in matches]
-    report(f"{size} enrolled, {enrolled_steps or 'all'} steps{', later walk' * later}", rows)
+                sure += [m.name == person.name for m in matches if m.confidence >= 0.95]
+    label = f"{size} x {enrolled_steps or 'all'} steps, {steps} asked{', later' * later}"
+    report(f"{label} (right when sure: {np.mean(sure):.1%})", rows)
 
 
 def main():
@@ -144,6 +146,7 @@ def main():
     print("Rejected: strangers, then enrolled people")
     for steps, size in product((None, 25, 10), (2, 10, 50, 90)):
         strangers(people, size, steps)
+    strangers(people, 50, steps=1)
     strangers(returning, 16, later=True)
 
 

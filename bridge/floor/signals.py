@@ -67,6 +67,8 @@ def _read_c3d(path: Path) -> Signal:
         raise InputError(f"{path} describes no force plates")
     matrices, forces = file.floats("FORCE_PLATFORM:CAL_MATRIX"), []
     for plate, own in enumerate(channels.reshape(len(types), -1)[:used]):
+        if not own.any():  # listed, but not recorded
+            continue
         if types[plate] in (1, 2):
             weights = np.eye(6)[2]
         elif types[plate] == 3:  # a sensor at each corner
@@ -82,6 +84,8 @@ def _read_c3d(path: Path) -> Signal:
         if len(own) < len(weights) or own.min() < 0 or own.max() >= len(file.analog_labels):
             raise InputError(f"{path}: plate {plate + 1} names analog channels that are not there")
         forces.append(file.analog(own[weights != 0].tolist()) @ weights[weights != 0])
+    if not forces:
+        raise InputError(f"{path} holds no force plate's channels")
     return Signal(np.column_stack(forces), file.analog_rate, "plate", path.stem)
 
 

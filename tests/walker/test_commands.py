@@ -146,6 +146,7 @@ def test_unknown_columns_must_be_named_and_a_gap_costs_one_step(tmp_path):
         ("c3d/gaitalytics_01_treadmill.c3d", 15, 24),
         ("c3d/wbds_01_T01.c3d", 30, 45),
         ("c3d/schreiber_2014001_C4.c3d", 1, 2),
+        ("c3d/parkinson_SUB01_off.c3d", 1, 4),
         ("csv/moore_15_pre.csv", 10, 110),
     ],
 )

@@ -138,3 +138,5 @@ def test_bad_layouts_and_signals():
         FloorReader(LAYOUT).feed(np.zeros((10, 63)))
     with pytest.raises(InputError, match="another number of stripes"):
         StripeGains(Layout(x_stripes=20), known_gains().state)
+    with pytest.raises(InputError, match="damaged"):
+        StripeGains(LAYOUT, known_gains().state * np.nan)

@@ -30,6 +30,7 @@ def weigh(names: list[str], enrolled_steps: list[int], people: Floats, anyone: F
     likeness = people[:, best] - anyone - rivalry.sum(axis=1) / RIVALS
     # A turn or a stumble says little about anyone, so only the best two steps in five count.
     score = float(np.sort(likeness)[count * 3 // 5 :].mean())
+    score += 2.5 / min(count, 5) - 0.5  # the best of fewer steps is not as good
     score -= _threshold(len(names), enrolled_steps[best])
     enrolled = 0.5 + 0.5 * math.tanh(score * _worth(count) / 2)
     return Match(names[best], names[best] if score > 0 else None, share * enrolled, score, count)

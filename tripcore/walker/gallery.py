@@ -95,6 +95,8 @@ class Gallery:
         if name not in self._people:
             raise InputError(f"nobody named {name!r} is in the gallery")
         del self._people[name], self._levels[name]
+        if not self._people:
+            self.floor_gains = np.empty(0)
         self._forget_models()
 
     def identify(

@@ -33,6 +33,8 @@ class StripeGains:
             state = np.vstack([np.zeros(size), mixing @ mixing.T])
         elif state.shape != (size + 1, size) or state.dtype != float:
             raise InputError("the gallery was enrolled on a floor with another number of stripes")
+        elif not (abs(state) < 10).all():
+            raise InputError("the gallery is damaged: its floor's gains are not plausible")
         self.state = state.copy()  # the estimate, and under it its covariance
         self._middle = np.array([layout.x_stripes, layout.y_stripes]) * layout.stripe_width / 2
 
