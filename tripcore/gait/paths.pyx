@@ -15,6 +15,7 @@ from tripcore.simd cimport vectorised
 
 cdef enum:
     END = PATH_POINTS - 1
+    REACTION = 3                    # path points in which a foot can be lifted
 
 cdef double NOISE = 0.002 ** 2      # m², of the ankle about the fitted path
 cdef float FLOOR = 0.002 ** 2       # m², the least variance of a path
@@ -130,21 +131,34 @@ cdef void follow_shoe(SwingDetector detector, int side, const Frame* frame, floa
             curves.variance[channel][i] *= 1 - <float>0.9 * correlation * correlation
 
 
-cdef void respond(const Primitive* primitive, float place, const Swing* swing,
-                  Curves* curves) noexcept nogil:
-    cdef double row[PATH_POINTS]
+cdef vectorised respond(const Primitive* primitive, float place, const Swing* swing,
+                        Curves* curves) noexcept nogil:
+    """A step over something is high from a quarter of the way to four fifths: two via points."""
+    cdef double rows[2][PATH_POINTS]
     cdef float done = read(curves.mean[ALONG], place) if swing.under_way else 0
-    cdef float rest = 1 / max(curves.mean[ALONG][END] - done, 0.02), height
-    # The highest point of a lift is in mid-swing or, once that is near, a little way ahead.
-    cdef int top = min(max(END * 2 // 5, swing.first_ahead + 3), END * 3 // 4), i
-    covariance_with(primitive, top, UP, UP, row)
-    height = 1 / row[top] if swing.first_ahead < top else 0
+    cdef float rest = 1 / max(curves.mean[ALONG][END] - done, 0.02), lift
+    cdef double first = 0, second, both, determinant
+    cdef int early = 0, late = 0, i
     for i in range(PATH_POINTS):
         curves.share[i] = min(max((curves.mean[ALONG][i] - done) * rest, 0), 1)
-        curves.lift[i] = max(row[i] - row[END] * curves.share[i], 0) * height
+        early += curves.mean[ALONG][i] < <float>0.25
+        late += curves.mean[ALONG][i] < <float>0.8
+    early = max(early, swing.first_ahead + REACTION)
+    late = min(max(late, early), END * 3 // 4)
+    covariance_with(primitive, late, UP, UP, rows[1])
+    second = 1 / rows[1][late] if swing.first_ahead < late else 0
+    covariance_with(primitive, min(early, late), UP, UP, rows[0])
+    if early + REACTION <= late:
+        both = rows[0][late]
+        determinant = rows[0][early] * rows[1][late] - both * both
+        first, second = (rows[1][late] - both) / determinant, (rows[0][early] - both) / determinant
+    lift = first * rows[0][END] + second * rows[1][END]  # the foot still comes down to the floor
+    for i in range(PATH_POINTS):
+        curves.lift[i] = <float>(first * rows[0][i] + second * rows[1][i]) - lift * curves.share[i]
+        curves.lift[i] = min(max(curves.lift[i], 0), 1)
     for i in range(swing.first_ahead):
         curves.share[i] = curves.lift[i] = 0
-    curves.share[END] = 1
+    curves.share[END], curves.lift[END] = 1, 0
 
 
 cdef void on_chord(const Landing* landing, const Frame* frame, float* out) noexcept nogil:

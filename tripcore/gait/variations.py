@@ -131,9 +131,9 @@ def _push_steps(values: Floats, swings: Swings, random: Random) -> None:
         if random.random() < 0.04:
             begin += random.uniform(0, 0.4) * (end - start)
             push = random.uniform(-1, 1, 2) * [0.2 * stride, 0.1] * (random.random(2) < [0.7, 0.4])
-            bump = np.sin(np.pi * _ramp(len(values), begin, end)) ** 2
+            bump = np.sin(np.pi * np.interp(np.arange(len(values)), [begin, end], [0, 1])) ** 2
             height = random.uniform(0, 0.15) * (random.random() < 0.6)
-            values[:, foot, [Z, TOE]] += height * bump[:, None] ** random.uniform(0.3, 0.7)
+            values[:, foot, [Z, TOE]] += height * bump[:, None] ** random.uniform(0.3, 1)
         last = last + push
         values[:, foot, :Z] += _ramp(len(values), begin, end)[:, None] * (last - offsets[foot])
         offsets[foot] = last
