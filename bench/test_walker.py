@@ -32,7 +32,7 @@ def test_hmm_scoring(beside):
         return [model.score(column) for model in twins]
 
     np.testing.assert_allclose(bank.score(step), peer())
-    beside(lambda: bank.score(step), peer, peer_name="hmmlearn", target=1000, gate=3000)
+    beside(lambda: bank.score(step), peer, peer_name="hmmlearn", target=1000, gate=1900)
 
 
 def test_hmm_training(beside):
@@ -46,7 +46,7 @@ def test_hmm_training(beside):
 
     for (_, emit), model in zip(train_all(), peer(), strict=True):
         np.testing.assert_allclose(emit, model.emissionprob_)
-    beside(train_all, peer, peer_name="hmmlearn", target=20, gate=80, rounds=5)
+    beside(train_all, peer, peer_name="hmmlearn", target=20, gate=42, rounds=5)
 
 
 @pytest.mark.parametrize(("people", "gate"), [(10, 1.8), (500, 5)])

@@ -22,7 +22,8 @@ def route(person, steps=16, seed=1, layout=LAYOUT):
 
 
 def record(placements, layout=LAYOUT):
-    return SimulatedFloor(layout).record(placements)
+    noise = (100 / layout.rate) ** 0.5  # the same drift in a second, at any rate
+    return SimulatedFloor(layout, noise=noise).record(placements)
 
 
 def cut(signal, layout=LAYOUT, gains=None):

@@ -49,7 +49,7 @@ def test_steps_are_found_placed_and_on_one_track(layout):
     placements = route(1, 60, layout=layout)
     footfalls = cut(record(placements, layout), layout)
     pairs = pair_up(placements, footfalls)
-    assert (pairs >= 0).sum() >= 58 and (pairs < 0).sum() <= 1
+    assert (pairs >= 0).sum() >= 59 and (pairs < 0).sum() <= 1
     assert len(sound(footfalls)) >= 54 and {step.track for step in sound(footfalls)} == {1}
 
 
