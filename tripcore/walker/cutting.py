@@ -5,7 +5,8 @@ import numpy as np
 from tripcore.walk import Floats
 
 CONTACT = 0.04  # of a usual step's peak
-WEIGHT = 0.3  # of that peak: a lighter touch is no step
+WEIGHT = 0.6  # of that peak: anything lighter is a foot only partly on the plate
+TOUCH = 0.15  # of the highest force: what counts towards the usual peak
 
 
 def cut_steps(forces: Floats, rate_hz: float) -> list[Floats]:
@@ -17,7 +18,7 @@ def cut_steps(forces: Floats, rate_hz: float) -> list[Floats]:
     width = max(1, round(0.01 * rate_hz))
     smooth = [np.convolve(force, np.full(width, 1 / width), "same") for force in channels]
     highest = max((np.fmax.reduce(force) for force in smooth), default=0.0)
-    peaks = [peak for force in smooth for *_, peak in _contacts(force, WEIGHT / 2 * highest)]
+    peaks = [peak for force in smooth for *_, peak in _contacts(force, TOUCH * highest)]
     if not peaks:
         return []
     usual = float(np.median(peaks))
