@@ -28,3 +28,13 @@ def cli():
         return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI sets TRIPCORE_NO_SKIPS when all that the tests need is there."""
+    report = yield
+    if report.skipped and os.environ.get("TRIPCORE_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, which CI does not allow: {report.longrepr}"
+    return report

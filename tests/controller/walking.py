@@ -20,10 +20,10 @@ def treadmill_walk(seconds=12):
     return generated_walk(seconds, speed=SPEED, seed=4)
 
 
-def box_in_the_way(walk, t):
+def box_in_the_way(walk, t, height=0.2):
     """A scene with one box that a foot meets soon after `t`, and the time of that contact."""
     truth = Truth(in_ground_frame(walk))
-    box = in_path(truth, *swinging_at(truth, t), Box(0, 0, 0.15, 0.3, 0.2))
+    box = in_path(truth, *swinging_at(truth, t), Box(0, 0, 0.15, 0.3, height))
     return Scene([box]), truth.passage(box).time
 
 
