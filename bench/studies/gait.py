@@ -12,7 +12,13 @@ import numpy as np
 from bench.studies import gait_paths
 from bridge.labfiles import read_walk
 from firmware_sim.evaluation import (
-    FEEDS, ankles_only, evaluate, person_of, pooled, priors_without, summary,
+    FEEDS,
+    ankles_only,
+    evaluate,
+    person_of,
+    pooled,
+    priors_without,
+    summary,
 )  # fmt: skip
 from firmware_sim.landings import mean_of, true_landings
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
@@ -97,7 +103,9 @@ def robustness(walks, priors):
             prior, fed = priors[person_of(walk)], ankles_only(change(walk))
             truth = true_landings(walk if name in faults else fed)
             scores.append(evaluate(fed, profile=prior, landings=truth))
-            unknown.append(Controller(profile=prior).run(fed)["assessment"]["reasons"] & UNKNOWN > 0)
+            unknown.append(
+                Controller(profile=prior).run(fed)["assessment"]["reasons"] & UNKNOWN > 0
+            )
         show(f"{name} ({100 * np.concatenate(unknown).mean():.2f}% ?)", scores)
 
 
@@ -114,7 +122,9 @@ def profile_gain(walks, priors):
                 piece = changed.part(walk, start, start + 7)
                 steps = true_landings(piece)
                 steps = steps[steps["time"] > start + 0.8][:5]
-                kept.append(evaluate(piece, "default", profile, "ankles", landings=steps, skipped=0))
+                kept.append(
+                    evaluate(piece, "default", profile, "ankles", landings=steps, skipped=0)
+                )
     for name, kept in scores.items():
         show(f"first five steps, {name}", kept)
 

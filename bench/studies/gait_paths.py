@@ -24,7 +24,13 @@ def path_misses(walk, feed, profile, leads):
             part = slice(stride.start, stride.end + 1)
             rows.append(
                 [
-                    _compare(forecasts[stride.landing - round(lead * 60)], foot, lead, ankle[part], pitch[part])
+                    _compare(
+                        forecasts[stride.landing - round(lead * 60)],
+                        foot,
+                        lead,
+                        ankle[part],
+                        pitch[part],
+                    )
                     for lead in leads
                 ]
             )

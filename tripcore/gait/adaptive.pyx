@@ -3,7 +3,7 @@
 A sample goes through steps (context and habit), outlook (landings) and paths (whole swings).
 """
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, isfinite
 
 from tripcore.body cimport Body
 from tripcore.codes cimport GAIT_UNPREDICTABLE, LEARNING, STANDING
@@ -31,6 +31,12 @@ from tripcore.gait.profile import shipped_prior
 cdef float SHOCKING = 12        # squared standard deviations of a miss that widen the next steps
 
 
+cdef inline bint is_finite(const Landing* last) noexcept nogil:
+    """The last landing is the sum of all. Only a damaged profile can fail this."""
+    return isfinite(last.spot[0] + last.spot[1] + last.time + last.swing_time + last.doubt
+                    + last.variance[0] + last.variance[1])
+
+
 cdef class AdaptivePredictor(Predictor):
     cdef StepFollower follower
     cdef PathMaker paths
@@ -49,12 +55,13 @@ cdef class AdaptivePredictor(Predictor):
     cdef Walker* walkers            # ... and as they are now
     cdef Walker* walker             # the current one
     cdef Walker* at_last_pause      # the current one when the wearer could last have changed
-    cdef bint paused
+    cdef bint paused, first_is_stranger
 
     def __init__(self, profiles):
         cdef unsigned char[::1] memory
         self.profiles = tuple(profiles)
         self.profile_count = len(self.profiles)
+        self.first_is_stranger = self.profiles[0].learned is None
         prior = self.profiles[0].prior
         prior = shipped_prior() if prior is None else prior
         memory = self.prior_memory = aligned(sizeof(Prior))
@@ -96,7 +103,9 @@ cdef class AdaptivePredictor(Predictor):
             self.learner.step, self.learner.slice = self.follower.settled, 0
         if self.follower.walking:
             self.paused = False
-            look_ahead(self.prior, self.walker, self.follower.moment, self.shock, self.landings)
+            look_ahead(self.prior, self.walker, self.follower.moment, self.shock,
+                       feet[self.follower.lead].assisted, self.landings)
+            self.odd |= not is_finite(&self.landings[MAX_SWINGS - 1])
             self.latest[self.follower.lead] = self.landings[0]
             self.latest[1 - self.follower.lead].doubt = self.landings[0].doubt
         elif not self.paused:
@@ -173,6 +182,8 @@ cdef class AdaptivePredictor(Predictor):
         self.walker[0] = self.at_last_pause[0]
         self.follower.disown()
         self.current, self.walker = self.wanted, &self.walkers[self.wanted]
+        if self.current == 0 and self.first_is_stranger:  # no two strangers are alike
+            self.walker[0] = self.loaded[0]
         self.at_last_pause[0] = self.walker[0]
 
     cdef void forget(self) noexcept nogil:

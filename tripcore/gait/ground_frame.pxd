@@ -20,6 +20,7 @@ cdef class GroundFrame:
     cdef readonly bint settled          # the velocity was given, or a planted foot has shown it
 
     cdef bint given
+    cdef bint shown                     # a planted foot has told a running belt from a still floor
     cdef bint moving                    # the planted foot says that there is a belt, and it runs
     cdef double last_time
     cdef double contradicted_for        # s

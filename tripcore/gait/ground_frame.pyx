@@ -13,7 +13,7 @@ cdef double WINDOW = 0.155          # s: about as long as a fast walker's foot l
 cdef double BRIEF = 0.1             # s, the memories of the two averages
 cdef double LASTING = 4.0
 cdef double CHANGE = 0.06           # m/s between them that means a new belt speed
-cdef double CREEP = 1.014           # even on a flat foot the ankle rolls forward a little
+cdef double CREEP = 0.014           # share of the speed at which a flat foot's ankle rolls forward
 cdef double PATIENCE = 0.25         # s for which a given velocity may be contradicted
 
 
@@ -50,7 +50,7 @@ cdef class GroundFrame:
         if self.count == 0 or feed.time - self.times[(self.count - 1) % RECENT] >= SPACING:
             self.watch_feet(feed)
         for axis in range(2):
-            seen[axis] = CREEP * self.lasting.velocity[axis] if self.moving else 0
+            seen[axis] = self.lasting.velocity[axis] if self.moving else 0
             if not self.given:
                 self.velocity[axis] = seen[axis]
             self.travel[axis] -= self.velocity[axis] * elapsed
@@ -64,7 +64,7 @@ cdef class GroundFrame:
             if ground.has & HAS_PELVIS:
                 ground.pelvis[axis] += self.travel[axis]
 
-        if (self.given and self.lasting.weight > 0
+        if (self.given and self.shown
                 and apart(seen, self.velocity) > 0.08 + 0.05 * hypot(seen[0], seen[1])
                 and apart(self.lasting.velocity, self.velocity) > 0.08):
             self.contradicted_for += elapsed
@@ -77,7 +77,7 @@ cdef class GroundFrame:
 
     cdef void set_velocity(self, const double* velocity) noexcept nogil:
         self.given = velocity != NULL
-        self.settled = self.given or self.lasting.weight > 0
+        self.settled = self.given or self.shown
         self.contradicted_for = 0
         if self.given:
             self.velocity[:] = [velocity[0], velocity[1]]
@@ -103,15 +103,16 @@ cdef class GroundFrame:
         add(&self.lasting, exp(-elapsed / LASTING), velocities[foot], weights[foot] * elapsed)
         if weights[foot] == 0:
             return
-        self.settled = True
         # A foot that is barely flat must not overrule many that were.
         if (apart(self.brief.velocity, self.lasting.velocity) > CHANGE
                 and self.brief.weight / BRIEF > 0.2 * self.lasting.weight / LASTING):
             self.lasting = self.brief
         # Overground the velocity is exactly zero. The less evidence, the more it takes to leave it.
         speed = hypot(self.lasting.velocity[0], self.lasting.velocity[1])
-        doubt = 0.15 / (1 + self.lasting.weight / 0.03)
+        doubt = 0.15 / (1 + self.lasting.weight / 0.03) + 0.25 / (1 + self.lasting.weight / 0.0005)
         self.moving = speed > (0.05 if self.moving else 0.07) + doubt
+        self.shown |= self.moving or speed < 0.12
+        self.settled = self.given or self.shown
 
     cdef double flatness(self, int foot, double* velocity) noexcept nogil:
         """Fit a parabola to the recent track: 1 for a level straight line, 0 for a swing."""
@@ -132,7 +133,7 @@ cdef class GroundFrame:
         for i in range(n):
             ages[i] -= mean_age / n
             spread += ages[i] ** 2
-            skew += ages[i] ** 3
+            skew += ages[i] * ages[i] * ages[i]
         for i in range(n):
             bends[i] = ages[i] ** 2 - spread / n - ages[i] * skew / spread
             bend_norm += bends[i] ** 2
@@ -152,4 +153,6 @@ cdef class GroundFrame:
         if fabs(slope[2]) > 0.1 or curvature > 0.002 ** 2 or scatter > 0.008 ** 2:
             return 0
         unrest = 1 + (slope[2] / 0.02) ** 2 + curvature / 0.0005 ** 2
+        for axis in range(2):  # a foot that the suit's model pins to the floor does not creep
+            velocity[axis] *= 1 + CREEP * min((unrest - 1) / 0.03, 1)
         return 1 / (unrest * unrest)

@@ -22,8 +22,8 @@ cdef struct Habit:
 
 cdef struct Pace:               # enough of a stride to tell an odd one, or a new speed; all in m
     float values[2]             # its length, and its swing time at 0.7 m/s
-    float change                # squared distance from the stride before
-    float turn                  # how far it veered from that one
+    float change                # squared distance from the strides before
+    float turn                  # how far it veered from the last
 
 cdef struct Recollection:
     float steps                 # behind it; 0: there is no habit yet, and the rest is zero
@@ -35,8 +35,8 @@ cdef struct Recollection:
 
 cdef void recall(const Habit* habit, int lead, const Context* context,
                  Recollection* out) noexcept nogil
-# How much a stride should count, 0 to 1. One that is like neither the habit nor the stride before
-# is a stumble, a turn or a glitch. One that is like the stride before but not the habit is a new
+# How much a stride should count, 0 to 1. One that is like neither the habit nor those before it
+# is a stumble, a turn or a glitch. One that is like those before but not the habit is a new
 # way of walking, and the old one fades.
 cdef float weigh(Habit* habit, const Pace* pace) noexcept nogil
 cdef void absorb(Habit* habit, int lead, const Knot* knots, float weight) noexcept nogil

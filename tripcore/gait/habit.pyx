@@ -50,19 +50,25 @@ cdef float find_phase(const Habit* habit, int lead, float own,
 
 cdef inline float own_share(const float* steps, int foot) noexcept nogil:
     cdef float borrowed = steps[1 - foot] * BORROWED / (steps[1 - foot] + BORROWED)
-    return steps[foot] / (steps[foot] + borrowed)
+    return steps[foot] / (steps[foot] + borrowed + <float>1e-20)
+
+
+cdef inline void spread_over_row(float share, float pelvis_share, float* shares) noexcept nogil:
+    cdef int i
+    for i in range(ROW):
+        shares[i] = pelvis_share if WITHOUT_PELVIS <= i < CONTEXT else share
 
 
 cdef void blend(const Habit* habit, int foot, float place, Knot* out) noexcept nogil:
-    cdef int knot = min(<int>place, KNOTS - 2), i
+    cdef Py_ssize_t knot = min(<int>place, KNOTS - 2), i
     cdef const float* own = <const float*>&habit.knots[foot][knot]
     cdef const float* other = <const float*>&habit.knots[1 - foot][knot]
     cdef float later = place - knot, share = own_share(habit.steps, foot)
-    if (habit.pelvis_steps[0] > 0) != (habit.pelvis_steps[1] > 0):
-        share = habit.pelvis_steps[foot] > 0
+    cdef float shares[ROW]
+    spread_over_row(share, own_share(habit.pelvis_steps, foot), shares)
     for i in range(ROW):
-        (<float*>out)[i] = (share * (own[i] + later * (own[ROW + i] - own[i]))
-                            + (1 - share) * (other[i] + later * (other[ROW + i] - other[i])))
+        (<float*>out)[i] = (shares[i] * (own[i] + later * (own[ROW + i] - own[i]))
+                            + (1 - shares[i]) * (other[i] + later * (other[ROW + i] - other[i])))
 
 
 cdef void recall(const Habit* habit, int lead, const Context* context,
@@ -122,10 +128,8 @@ cdef void absorb(Habit* habit, int lead, const Knot* knots, float weight) noexce
     cdef float* mean
     cdef float pelvis_weight = weight if knots[0].context.has_pelvis else 0
     cdef int knot, i
-    for i in range(ROW):
-        shares[i] = weight / (habit.steps[lead] + weight)
-    for i in range(WITHOUT_PELVIS, CONTEXT):
-        shares[i] = weight / (habit.pelvis_steps[lead] + weight) if pelvis_weight else 0
+    spread_over_row(weight / (habit.steps[lead] + weight),
+                    pelvis_weight / (habit.pelvis_steps[lead] + weight), shares)
     for knot in range(KNOTS):
         mean = <float*>&habit.knots[lead][knot]
         for i in range(ROW):

@@ -34,9 +34,10 @@ cdef void learn_slice(Learner* learner, const Prior* prior, Walker* walker) noex
                 accumulate(walker.learned.moments, &moment.recalled, &outcome,
                            learner.weight / SAMPLES)
     else:
-        for pelvis in range(1 + (step.moments[0].recalled.has_pelvis != 0)):
-            fade(walker.learned.moments, pelvis, phase)
-            solve(&prior.regression, walker.learned.moments, pelvis, phase, walker.slopes)
+        pelvis = step.moments[0].recalled.has_pelvis != 0
+        for i in range(1 + pelvis):
+            fade(walker.learned.moments, i, phase)
+        solve(&prior.regression, walker.learned.moments, pelvis, phase, walker.slopes)
     learner.slice += 1
     if phase == PHASES - 1:
         learner.step = NULL

@@ -24,7 +24,7 @@ cdef bint is_odd(Oddities* oddities, StepFollower follower) noexcept nogil:
     oddities.flight *= 1 - elapsed / HOLD
     # In a fast walk the two ankles' speeds cross at about a fifth of their peak.
     if min(feet[0].speed, feet[1].speed) > 0.8 + 0.15 * max(feet[0].peak, feet[1].peak):
-        oddities.flight += elapsed
+        oddities.flight = min(oddities.flight + elapsed, 1.2 * FLIGHT)
     odd = oddities.flight > FLIGHT
     if follower.settled != NULL:
         side = follower.settled.swing.side

@@ -12,6 +12,7 @@ cdef struct Landing:            # ground frame; the sender's time
     float variance[2]           # m², along and across
     float doubt                 # 0: the walker's usual step; 1: like a stranger's
 
-# `shock` is variance (m²) to add for what went wrong with the last steps.
+# `shock` is variance (m²) to add for what went wrong with the last steps. An `assisted` foot may
+# or may not be pushed, so the habit gives way as soon as the network sees it otherwise.
 cdef void look_ahead(const Prior* prior, Walker* walker, Moment* moment, float shock,
-                     Landing[MAX_SWINGS] landings) noexcept nogil
+                     bint assisted, Landing[MAX_SWINGS] landings) noexcept nogil

@@ -1,4 +1,7 @@
-"""Blends the habit's prediction with the network's."""
+"""Blends the habit's prediction with the network's.
+
+The constants were chosen on the recorded walks, each scored with a prior fitted without its person.
+"""
 
 from libc.math cimport expf
 
@@ -9,12 +12,13 @@ from tripcore.gait.network cimport INPUTS, evaluate, gather_inputs
 from tripcore.gait.regression cimport OUTPUTS, regress
 
 cdef float NOVEL = 0.035        # m of deviation from the habit, RMS, at which it halves in worth
-cdef float HABIT_SCALE = 1.2    # variance on a new walker, against that on the prior's own
+cdef float DISAGREEMENT = 0.1   # m
+cdef float HABIT_SCALE = 1.3    # variance on a new walker, against that on the prior's own
 cdef float NETWORK_SCALE = 2.4  # ... and against the square of the network's Laplace scale
 
 
 cdef void look_ahead(const Prior* prior, Walker* walker, Moment* moment, float shock,
-                     Landing[MAX_SWINGS] landings) noexcept nogil:
+                     bint assisted, Landing[MAX_SWINGS] landings) noexcept nogil:
     cdef float inputs[INPUTS]
     cdef float mean[OUTPUTS]
     cdef float variance[OUTPUTS]
@@ -31,7 +35,7 @@ cdef void look_ahead(const Prior* prior, Walker* walker, Moment* moment, float s
     for i in range(OUTPUTS):
         variance[i] *= NETWORK_SCALE
     if moment.recalled.steps > 0:
-        doubt = blend(prior, walker, &moment.recalled, mean, variance)
+        doubt = blend(prior, walker, &moment.recalled, assisted, mean, variance)
     for axis in range(2):
         moment.landing[axis], moment.variance[axis] = mean[axis], variance[axis]
         # What was found of this walker's scatter was found mostly in steady walking.
@@ -51,27 +55,32 @@ cdef void look_ahead(const Prior* prior, Walker* walker, Moment* moment, float s
         landings[i].swing_time = min(max(outcome[3], 0.2), 1.5)
 
 
-cdef float blend(const Prior* prior, Walker* walker, const Recollection* recalled, float* mean,
-                 float* variance) noexcept nogil:
+cdef float blend(const Prior* prior, Walker* walker, const Recollection* recalled, bint assisted,
+                 float* mean, float* variance) noexcept nogil:
     """Mix the habit's prediction into the network's. Returns the share left to the network."""
     cdef float usual[OUTPUTS]
     cdef float usual_variance[OUTPUTS]
-    cdef float novelty = 0, widening, apart, against_habit, against_network, doubt
+    cdef float novelty = 0, widening, steady, apart, strain, against_habit, against_network, doubt
     cdef int i
     regress(&prior.regression, walker.slopes, recalled, usual, usual_variance)
     for i in range(ANKLE_DEVIATIONS):
         novelty += recalled.deviation[i] ** 2 / (ANKLE_DEVIATIONS * NOVEL * NOVEL)
     novelty = min(novelty, 100)
     widening = 1 + 1 / (recalled.steps + 0.001) + novelty * novelty * novelty
+    steady = usual_variance[0] + usual_variance[1]
+    # The two disagree far more when a step is pushed or goes wrong than when the network errs.
     apart = (mean[0] - usual[0]) ** 2 + (mean[1] - usual[1]) ** 2
-    against_habit = widening * (usual_variance[0] + usual_variance[1]) + 0.15 * novelty * apart
+    strain = apart / (DISAGREEMENT * DISAGREEMENT)
+    against_habit = widening * steady + apart * (
+        0.15 * novelty + strain * (3 if assisted else 0.03 * strain))
     # The network's errors on a new walker repeat from step to step, and it cannot know that.
-    against_network = 2.5 * (variance[0] + variance[1]) + 0.045 ** 2
+    against_network = 4 * (variance[0] + variance[1]) + 1.5 * steady + 0.03 ** 2
     doubt = against_habit / (against_habit + against_network)
     for i in range(OUTPUTS):
         apart = mean[i] - usual[i]
         mean[i] = usual[i] + doubt * apart
-        variance[i] = ((1 - doubt) ** 2 * widening * HABIT_SCALE * usual_variance[i]
-                       + doubt * (1 + doubt) * variance[i]
-                       + 0.3 * doubt * (1 - doubt) * apart * apart)
+        # In a turn or a stop the network is less right than it thinks, so it counts double.
+        variance[i] *= doubt * (doubt + (1 if i < OUTCOME else doubt))
+        variance[i] += (1 - doubt) * ((1 - doubt) * widening * HABIT_SCALE * usual_variance[i]
+                                      + 0.5 * doubt * apart * apart)
     return doubt

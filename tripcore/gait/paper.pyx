@@ -64,8 +64,9 @@ cdef class PaperPredictor(Predictor):
         self.lesson = self.stored(0, False)
 
     def profile(self):
-        rows = array_of(self.lesson.swings, np.dtype((float, (DEMONSTRATIONS, 2 + 3 * BASIS))))
-        return replace(self.profiles[self.current], swings=rows[:self.lesson.count])
+        cdef const Lesson* lesson = self.stored(self.wanted, False)
+        rows = array_of(lesson.swings, np.dtype((float, (DEMONSTRATIONS, 2 + 3 * BASIS))))
+        return replace(self.profiles[self.wanted], swings=rows[:lesson.count])
 
     cdef Lesson* stored(self, int index, bint as_loaded) noexcept nogil:
         return <Lesson*>&self.memory[2 * index + as_loaded, 0]

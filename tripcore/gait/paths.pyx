@@ -64,7 +64,7 @@ cdef class PathMaker:
         expect(self.shapes, style, side, length, swing_time, &shape)
         trace(&shape, curves.mean)
         for channel in range(CHANNELS):
-            scale = 1 + style.scatter[channel]
+            scale = max(1 + style.scatter[channel], 0.05)
             scale += (UNUSUAL - scale) * landing.doubt ** 2
             for i in range(PATH_POINTS):
                 curves.variance[channel][i] = scale * self.shapes.variance[channel][i]
@@ -173,7 +173,7 @@ cdef vectorised write(const Curves* curves, const Frame* frame, float length,
     cdef float[3] start = [FLOOR, FLOOR, FLOOR]
     cdef float[3] end = [FLOOR, FLOOR, FLOOR]
     cdef float[3] scales = [length, frame.outward, 1]
-    cdef float outward = frame.outward
+    cdef float outward = frame.outward, share
     cdef Frame axes = frame_for(0, swing.origin, landing.heading[0], landing.heading[1])
     cdef int axis, i
     on_chord(landing, frame, end)
@@ -182,9 +182,11 @@ cdef vectorised write(const Curves* curves, const Frame* frame, float length,
     for axis in range(3):
         for i in range(PATH_POINTS):
             swing.path[axis][i] = scales[axis] * curves.mean[axis][i]
+            # A foot chooses its side late: until then the shape's own variance covers it.
+            share = curves.share[i] * (curves.share[i] if axis == ACROSS else 1)
             swing.spread[axis][i] = sqrtf(
                 scales[axis] ** 2 * curves.variance[axis][i] + start[axis]
-                + curves.share[i] ** 2 * (end[axis] - start[axis]))
+                + share * share * (end[axis] - start[axis]))
     for i in range(PATH_POINTS):
         swing.pitch[i], swing.yaw[i] = curves.mean[PITCH][i], outward * curves.mean[YAW][i]
         swing.pitch_spread[i] = sqrtf(curves.variance[PITCH][i])

@@ -47,10 +47,11 @@ def to_ground(GroundFrame ground not None, bodies):
     return moved, velocities, reasons
 
 
-def play(Predictor predictor not None, bodies, bint keep=True, assisted=None):
-    """Observe, forecast and learn at each body (ground frame), starting with no motion known.
+def play(Predictor predictor not None, bodies, bint keep=True, assisted=None, bint resume=False):
+    """Observe, forecast and learn at each body (ground frame).
 
     Returns every forecast, or without `keep` only the last. `assisted` is (N, 2) flags.
+    No motion is known at the start, unless these bodies `resume` those played last.
     """
     cdef const unsigned char[::1] source = raw(bodies)
     cdef Py_ssize_t count = len(bodies), i
@@ -62,7 +63,7 @@ def play(Predictor predictor not None, bodies, bint keep=True, assisted=None):
     cdef int side
     for i in range(count):
         body = <const Body*>&source[i * sizeof(Body)]
-        if i == 0 or body.time - (body - 1).time > LONGEST_GAP:
+        if i == 0 and not resume:
             predictor.restart()
         predictor.observe(body)
         predictor.forecast(<Forecast*>&target[i * keep * sizeof(Forecast)])

@@ -15,7 +15,8 @@ cdef class Predictor:
     # The exoskeleton is changing this foot's swing, so its stride must not be learned from.
     cdef void mark_assisted(self, int foot) noexcept nogil
     # Switch to a profile given at construction (from 1; 0 is the population prior), between
-    # strides. What was learned stays with the profile that it was learned under.
+    # strides. What was learned stays with the profile that it was learned under, except for the
+    # steps since the wearer last stood, which were the new walker's.
     cdef void select_profile(self, int index) noexcept nogil
     # Drop what was learned under the current profile since it was loaded.
     cdef void forget(self) noexcept nogil

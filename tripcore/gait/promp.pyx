@@ -3,7 +3,7 @@
 from libc.math cimport exp, isfinite, sqrt
 
 from tripcore.gait.structs cimport array_of, fill
-from tripcore.simd cimport vectorised
+from tripcore.simd cimport doubles_out, vectorised
 
 import numpy as np
 
@@ -42,7 +42,7 @@ cdef void fit_weights(const double* path, double* weights) noexcept nogil:
 cdef inline void blend(const double* shares, const double* rows, double* out) noexcept nogil:
     """Sum BASIS rows of 32: of PHI, which turns weights into a path, or of a covariance."""
     cdef double total
-    cdef int k, i
+    cdef Py_ssize_t k, i
     for i in range(PADDED):
         total = 0
         for k in range(BASIS):
@@ -65,12 +65,16 @@ cdef void tabulate(Primitive* primitive) noexcept nogil:
 
 cdef void covariance_with(const Primitive* primitive, int first, int first_axis, int axis,
                           double* out) noexcept nogil:
+    project(primitive.covariance[first_axis * BASIS], first, axis, out)
+
+
+cdef vectorised project(const double* rows, int first, int axis, doubles_out out) noexcept nogil:
     cdef double shares[BASIS]
     cdef double row[PADDED]
     cdef int k
     for k in range(BASIS):
         shares[k] = PHI[k][first]
-    blend(shares, primitive.covariance[first_axis * BASIS], row)
+    blend(shares, rows, row)
     blend(&row[axis * BASIS], PHI[0], out)
 
 
@@ -81,7 +85,7 @@ cdef vectorised update(Primitive* primitive, const double* phi, const double* po
     cdef double row[PATH_POINTS]
     cdef double surprise[3]
     cdef double total, first, second, third
-    cdef int axis, other, i, k
+    cdef Py_ssize_t axis, other, i, k
     for axis in range(3):
         blend(phi, primitive.covariance[axis * BASIS], gains[axis])
         surprise[axis] = point[axis] - along(phi, &primitive.mean[axis * BASIS])

@@ -29,7 +29,7 @@ cdef void regress(const Regression* population, Slopes slopes, const Recollectio
 cdef vectorised add_outer(float* moments, const float* row, int size, float weight) noexcept nogil:
     cdef float own[COLUMNS]
     cdef float share
-    cdef int i, j
+    cdef Py_ssize_t i, j
     for j in range(COLUMNS):
         own[j] = row[j]
     for i in range(size):
@@ -68,7 +68,7 @@ cdef vectorised eliminate(double* rows, int size) noexcept nogil:
     """Gauss-Jordan on rows of 32. The matrix is positive definite, so it needs no pivoting."""
     cdef double pivot[32]
     cdef double share
-    cdef int i, j, k
+    cdef Py_ssize_t i, j, k
     for k in range(size):
         share = 1 / max(rows[k * 32 + k], 1e-9)
         for j in range(32):

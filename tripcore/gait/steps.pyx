@@ -27,6 +27,7 @@ cdef class StepFollower:
             return False
         if self.detector.history.count == 1 or self.detector.standing():
             self.disown()
+            self.steps[self.number % STEPS].side = -1  # a first step has no step before it
         for side in range(2):
             if feet[side].event == LANDED:
                 self.land(side)
@@ -67,7 +68,7 @@ cdef class StepFollower:
         cdef const Context* context
         cdef const float* before
         cdef Outcome outcome
-        cdef float x, y, size
+        cdef float x, y, size, earlier
         measure(self.detector, side, &step.swing)
         self.settled = step
         if not step.sound:
@@ -79,7 +80,9 @@ cdef class StepFollower:
         size = length(before[0], before[1]) + 1e-6
         step.pace.values[:] = [step.swing.length, TIME_WEIGHT * outcome.swing_time]
         step.pace.turn = 0.5 * (x * before[1] - y * before[0]) / size
-        step.pace.change = ((step.swing.length - size) ** 2
+        # One short step makes two short strides, so it takes three alike to be a new pace.
+        earlier = length(context.strides[1][0], context.strides[1][1])
+        step.pace.change = (max((step.swing.length - size) ** 2, (step.swing.length - earlier) ** 2)
                             + (TIME_WEIGHT * (outcome.swing_time - context.last_swing_time)) ** 2)
 
     cdef void restart(self) noexcept nogil:

@@ -9,6 +9,7 @@ cdef double SPAN = 1.0 / 30         # s over which velocity is taken; it lags by
 cdef double LIFT_SPEED = 0.3        # m/s
 cdef double LEAST_TIME = 0.15       # s and m that make a movement a step
 cdef double LEAST_LENGTH = 0.05
+cdef double STIRRING = 0.015        # m
 cdef double PAUSE = 0.45            # s with both feet planted that mean standing
 cdef double LONG_GAP = 0.11         # s without a sample that spoil a swing for learning
 cdef double BREAK = 0.21            # ... and that may hide a whole landing
@@ -75,7 +76,8 @@ cdef class SwingDetector:
         elif foot.state == SETTLING:
             if now >= foot.landed_at + settling_time():
                 foot.state, foot.event = PLANTED, SETTLED
-        elif foot.speed > LIFT_SPEED:
+        elif foot.speed > LIFT_SPEED and not (  # while standing, noise is no step
+                self.standing() and distance(ankle, foot.rest.ankle[side]) < STIRRING):
             foot.state, foot.event = SWINGING, LIFTED
             foot.lifted_at = now - crossed(LIFT_SPEED, speed_before, foot.speed, elapsed)
             foot.peak = foot.speed

@@ -26,9 +26,9 @@ ROUNDS = 5000
 PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time
-STEADY_COPIES = 4
-PRIOR_STEPS = 12  # that the population's slopes count for, against a walker's own
-RIDGE = 1e-5  # m²: as if each deviation had 3 mm of noise
+STEADY_COPIES = 6
+PRIOR_STEPS = 16  # that the population's slopes count for, against a walker's own
+RIDGE = 5e-6  # m²: as if each deviation had 2 mm of noise
 LEAST_SWINGS = 30
 
 
@@ -111,7 +111,9 @@ def _fit_slopes(walks: list[Examples]) -> dict[str, Floats]:
         usable = moments["has_pelvis"] >= min(pelvis, moments["has_pelvis"].max())
         for phase in range(PHASES):
             near = (
-                usable * weights * np.maximum(1 - abs(moments["nearness"] * (PHASES - 1) - phase), 0)
+                usable
+                * weights
+                * np.maximum(1 - abs(moments["nearness"] * (PHASES - 1) - phase), 0)
             )
             near += 1e-9 * usable * weights  # quick walkers are never far from a landing
             rows = near > 0
@@ -150,6 +152,8 @@ def _fit_shapes(swings: NDArray[Any]) -> dict[str, Floats]:
     inferred[sagittal, WEIGHTS:] = _ridge(
         left[:, sagittal], left[:, WEIGHTS:], weights * shod, 1e-4
     )
+
+    inferred[:, 4 * BASIS : 5 * BASIS] = 0  # the ankle tells nothing of the yaw
 
     curves = left[:, : layouts.CHANNELS * BASIS].reshape(len(left), -1, BASIS) @ basis(BASIS).T
     usual = np.where(np.arange(layouts.CHANNELS) < 3, 1.0, shod[:, None])

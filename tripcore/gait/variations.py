@@ -122,15 +122,15 @@ def _ramp(count: int, start: float, end: float) -> Floats:
 
 def _push_steps(values: Floats, swings: Swings, random: Random) -> None:
     """Move footprints for no reason that shows beforehand: all a little, and some a lot."""
-    restless = random.choice([0, 0.01, 0.03])
+    restless, assisted = random.choice([0, 0.01, 0.03]), random.choice([0, 0, 0.05, 0.3])
     offsets, last = np.zeros((2, 2)), np.zeros(2)
     for foot, start, end in swings:
         stride = min(values[end, foot, X] - values[start, foot, X], 1)
         push = random.normal(0, restless * abs(stride), 2)
         begin = float(start)
-        if random.random() < 0.04:
+        if random.random() < assisted:
             begin += random.uniform(0, 0.4) * (end - start)
-            push = random.uniform(-1, 1, 2) * [0.2 * stride, 0.1] * (random.random(2) < [0.7, 0.4])
+            push = random.uniform(-1, 1, 2) * [0.25 * stride, 0.1] * (random.random(2) < [0.7, 0.4])
             bump = np.sin(np.pi * np.interp(np.arange(len(values)), [begin, end], [0, 1])) ** 2
             height = random.uniform(0, 0.15) * (random.random() < 0.6)
             values[:, foot, [Z, TOE]] += height * bump[:, None] ** random.uniform(0.3, 1)

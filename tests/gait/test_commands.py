@@ -1,0 +1,51 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from bridge.labfiles import read_walk
+from firmware_sim.walks import generated_walk
+from tripcore import Controller
+
+
+@pytest.fixture(scope="module")
+def walk_file(tmp_path_factory):
+    walk, path = generated_walk(30), tmp_path_factory.mktemp("gait") / "walk.npz"
+    np.savez(path, t=walk.t, left_ankle=walk.left_ankle, right_ankle=walk.right_ankle)
+    return path
+
+
+def test_predict_writes_what_the_controller_says(cli, walk_file, tmp_path):
+    done = cli("predict", walk_file, "--out", tmp_path / "out.csv", "--json")
+    with (tmp_path / "out.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    walk = read_walk(walk_file)
+    right = Controller().run(walk)["feet"][:, 1]
+    assert json.loads(done.stdout)["samples"] == len(rows) == len(walk.t)
+    assert rows[0]["right_landing_x"] == "" and rows[-1]["reasons"] == "0"
+    for name, values in (
+        ("right_landing_x", right["landing"][:, 0]),
+        ("right_heel_strike_time", walk.t + right["heel_strike_in"]),
+    ):
+        np.testing.assert_allclose([float(row[name] or "nan") for row in rows], values, atol=1e-6)
+
+
+def test_train_then_evaluate(cli, walk_file, tmp_path):
+    profile, plot = tmp_path / "me.npz", tmp_path / "errors.png"
+    assert (
+        json.loads(cli("train", walk_file, "--out", profile, "--json").stdout)["paper_swings"] == 20
+    )
+    done = cli("evaluate", walk_file, "--profile", profile, "--plot", plot, "--json")
+    figures = json.loads(done.stdout)["all"]
+    assert figures["paper"]["predicted_percent"] == figures["default"]["predicted_percent"] == 100
+    assert figures["default"]["error_150ms_cm"] < figures["paper"]["error_150ms_cm"]
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("command", ["train", "predict"])
+def test_a_recording_is_never_overwritten(cli, walk_file, command):
+    before = walk_file.read_bytes()
+    done = cli(command, walk_file, "--out", walk_file)
+    assert done.returncode == 1 and "so it is kept" in done.stderr and done.stderr.count("\n") == 1
+    assert walk_file.read_bytes() == before

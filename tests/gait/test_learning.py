@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bridge.labfiles import read_walk
+from firmware_sim.evaluation import evaluate, pooled, summary
+from firmware_sim.landings import mean_of
+from firmware_sim.walks import generated_walk
+from tests.gait import walks
+from tests.gait.forecasts import forecasts, overground
+from tripcore import InputError, Reason
+from tripcore.gait.bodies import bodies_of
+from tripcore.gait.playback import play, select_profile
+from tripcore.gait.predictors import make_predictor
+from tripcore.gait.profile import KIND, Profile
+from tripcore.gait.training import fit_prior, fit_profile
+from tripcore.stored import save_versioned
+
+
+def stride_of(profile):
+    return float(profile.learned["pace"][0])
+
+
+def test_the_right_profile_helps_the_first_steps():
+    walk, profile = overground(6, 0.7, seed=3), fit_profile([overground(30, 0.7)])
+    errors = [mean_of(evaluate(walk, profile=p, skipped=1)[0.45]["error"]) for p in (profile, None)]
+    assert errors[0] < 0.8 * errors[1]
+
+
+@pytest.mark.parametrize("mishap", ["stumble", "glitch"])
+def test_a_mishap_does_not_poison_the_model(mishap):
+    walk = overground(30)
+    spoiled, stride = walks.pushed(walk, "left", 12, length=-0.45, width=0.15)
+    if mishap == "glitch":
+        spoiled = replace(walk, left_ankle=walk.left_ankle.copy())
+        spoiled.left_ankle[stride.start + 8 : stride.start + 12] += [0.1, 0.1, 0.05]
+    errors = []
+    for each in (walk, spoiled):
+        scores = evaluate(each)[0.3]
+        errors.append(mean_of(scores["error"][scores["time"] > walk.t[stride.end] + 2][:10]))
+    assert errors[1] < errors[0] + 0.004
+
+
+def test_a_new_speed_is_learned_within_a_few_steps():
+    slow = fit_profile([overground(30, 0.6)])
+    faster = fit_profile([overground(5, 1.2)], slow)
+    assert stride_of(faster) == pytest.approx(stride_of(fit_profile([overground(30, 1.2)])), 0.03)
+
+
+@pytest.mark.parametrize("name", ["default", "paper"])
+def test_assisted_strides_are_not_learned_from(name):
+    predictor, bodies = make_predictor(name), bodies_of(overground())
+    play(predictor, bodies, assisted=np.ones((len(bodies), 2), bool))
+    profile = predictor.profile()
+    assert not len(profile.swings) and (profile.learned is None or not stride_of(profile))
+
+
+def test_one_persons_steps_never_stay_in_anothers_profile():
+    short, tall = (fit_profile([overground(20, speed)]) for speed in (0.5, 1.4))
+    predictor = make_predictor("default", None, [short, tall])
+    select_profile(predictor, 1)
+    play(predictor, bodies_of(overground(10, 0.5, seed=1)))
+    own = predictor.profile().learned.tobytes()
+    assert own != short.learned.tobytes()
+
+    # The tall one takes over, and the floor knows them only after several steps.
+    bodies = bodies_of(overground(12, 1.4, seed=1))
+    play(predictor, bodies[:300])
+    assert stride_of(predictor.profile()) > 1.3 * stride_of(short)
+    select_profile(predictor, 2)
+    play(predictor, bodies[300:], resume=True)
+    assert predictor.profile().learned.tobytes() != tall.learned.tobytes()
+    select_profile(predictor, 1)
+    assert predictor.profile().learned.tobytes() == own
+
+
+def test_each_stranger_starts_from_the_population():
+    predictor = make_predictor("default", None, [fit_profile([overground()])])
+    bodies = bodies_of(overground(8, 0.6))
+    first = play(predictor, bodies)
+    for index in (1, 0):
+        select_profile(predictor, index)
+        play(predictor, bodies[:2])
+    again = play(predictor, bodies)
+    np.testing.assert_array_equal(again["swings"]["landing_cov"], first["swings"]["landing_cov"])
+
+
+def test_a_saved_profile_is_small_and_predicts_the_same(tmp_path):
+    profile = fit_profile([overground(30)])
+    profile.save(tmp_path / "me.npz")
+    assert (tmp_path / "me.npz").stat().st_size < 50_000
+    loaded = Profile.load(tmp_path / "me.npz")
+    for name in ("default", "paper"):
+        before, after = (forecasts(overground(5), name, each) for each in (profile, loaded))
+        assert before.tobytes() == after.tobytes() and after["count"][-1]
+
+
+@pytest.mark.parametrize(
+    ("version", "damage", "message"),
+    [
+        (2, {}, "version 2"),
+        (1, {"learned_knots": np.zeros(3)}, "wrong shape"),
+        (1, {"learned_pace": np.array([np.nan, 1])}, "impossible"),
+        (1, {"learned_steps": np.array([-1.0, 1])}, "impossible"),
+        (1, {"swings": np.zeros((2, 32))}, "not swings"),
+        (1, {"swings": np.array("text")}, "wrong shape"),
+    ],
+)
+def test_a_damaged_or_later_profile_is_refused(tmp_path, version, damage, message):
+    save_versioned(
+        tmp_path / "p.npz", KIND, version, fit_profile([overground()]).to_arrays() | damage
+    )
+    with pytest.raises(InputError, match=message):
+        Profile.load(tmp_path / "p.npz")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nonsense_that_passes_for_a_profile_gives_numbers_or_unknown(seed):
+    random = np.random.default_rng(seed)
+    arrays = fit_profile([overground()]).to_arrays()
+    for name in ("learned_moments", "learned_knots", "learned_landing_scatter")[seed % 3 :]:
+        arrays[name] = random.uniform(-1e4, 1e4, arrays[name].shape)
+    found = forecasts(overground(5), profile=Profile.from_arrays(arrays))[30:]
+    assert (found["reasons"][found["count"] == 0] == Reason.GAIT_UNPREDICTABLE).all()
+    assert np.isfinite(found["swings"]["landing_cov"]).all()
+
+
+def test_a_prior_needs_enough_walking():
+    with pytest.raises(InputError, match="toes"):
+        fit_prior([overground(40)])
+    with pytest.raises(InputError, match="30 swings"):
+        fit_prior([generated_walk(5)])
+
+
+def test_recorded_walkers_with_a_prior_fitted_without_them(data):
+    everyone = [
+        walks.part(read_walk(path), 0, 55) for path in sorted((data / "walks").glob("*.npz"))
+    ]
+    left_out = [walk for walk in everyone if walk.name.startswith(("moore", "wbds_01"))]
+    prior = fit_prior([w for w in everyone if all(w is not x for x in left_out)], effort=0.25)
+    for feed, most in (("ankles", (2.9, 2.5, 1.9)), ("pelvis", (2.6, 2.2, 1.7))):
+        figures = summary(pooled([evaluate(walk, profile=prior, feed=feed) for walk in left_out]))
+        errors = [figures[f"error_{lead}ms_cm"] for lead in (450, 300, 150)]
+        assert figures["predicted_percent"] == 100 and np.less(errors, most).all()
+        assert 92 <= figures["inside_95_percent"] <= 98.5

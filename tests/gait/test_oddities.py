@@ -1,0 +1,61 @@
+"""Motion that cannot be predicted is `unknown`, and walking comes back after it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from firmware_sim.walks import generated_walk
+from tests.gait import walks
+from tests.gait.forecasts import forecasts, overground
+from tripcore import Reason, Walk
+
+
+def running(speed, seconds=10):
+    """A stride of 0.72 s, of which each foot is down for 38%."""
+    t = np.arange(seconds * 60) / 60
+    ankles = []
+    for lane, offset in ((0.06, 0), (-0.06, 0.5)):
+        stride, phase = np.divmod(t / 0.72 + offset, 1)
+        done = np.clip((phase - 0.28) / 0.72, 0, 1)  # the ankle moves off before the toe does
+        x = (stride - offset + (1 - np.cos(np.pi * done)) / 2) * 0.72 * speed
+        ankles.append(np.column_stack([x, lane + 0 * t, 0.08 + 0.25 * np.sin(np.pi * done) ** 2]))
+    return Walk(t, *ankles)
+
+
+def stairs(rise):
+    return walks.mapped(overground(10, 0.5), lambda at: at + np.outer(at[:, 0], [0, 0, rise]))
+
+
+def backwards(walk):
+    fields = {k: v[::-1] for k, v in vars(walk).items() if np.ndim(v) == 2}
+    return replace(walk, **fields)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: running(2.2),
+        lambda: running(3.5),
+        lambda: stairs(0.4),
+        lambda: stairs(-0.4),
+        lambda: backwards(overground(10, 0.6)),
+        lambda: backwards(generated_walk(10, 0.6, treadmill=False)),
+    ],
+    ids=["jog", "run", "up", "down", "backwards", "backwards with shoes"],
+)
+def test_it_is_unknown(make):
+    found = forecasts(make())[120:]
+    assert (found["reasons"] == Reason.GAIT_UNPREDICTABLE).all() and not found["count"].any()
+
+
+def test_a_gentle_ramp_is_walking():
+    assert not forecasts(stairs(0.06))["reasons"][30:].any()
+
+
+def test_walking_is_predicted_again_after_a_kerb():
+    walk = walks.mapped(
+        overground(), lambda at: at + np.interp(at[:, :1], [8, 8.3], [0, 0.15]) * [0, 0, 1]
+    )
+    reasons = forecasts(walk)["reasons"]
+    assert reasons[480:600].any() and not reasons[720:].any()
