@@ -34,7 +34,7 @@ def test_condition_and_predict(beside, monkeypatch):
 
     job()
     np.testing.assert_allclose([ours.path, ours.variance], peer(), atol=1e-10)
-    beside(job, peer, peer_name="movement_primitives", target=50, gate=50)
+    beside(job, peer, peer_name="movement_primitives", target=50, gate=80)
 
 
 def test_default_predictor_tick(beside, monkeypatch):
@@ -46,7 +46,7 @@ def test_default_predictor_tick(beside, monkeypatch):
         lambda: play(predictor, bodies, keep=False),
         peer,
         peer_name="movement_primitives",
-        target=8,
-        gate=7,
+        target=10,
+        gate=10,
         repeats=len(bodies),
     )

@@ -28,7 +28,7 @@ cdef struct Pace:               # enough of a stride to tell an odd one, or a ne
 cdef struct Recollection:
     float steps                 # behind it; 0: there is no habit yet, and the rest is zero
     float phase                 # 0 to 1
-    float nearness              # of the landing, by the habit: 0 from 0.75 s before it, then up to 1
+    float nearness              # of the landing, by the habit: from 0, 0.75 s before it, to 1
     float has_pelvis            # both the habit and the context have one
     float deviation[DEVIATIONS]
     Outcome outcomes[MAX_SWINGS]
