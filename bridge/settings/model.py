@@ -28,7 +28,7 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Whole = Annotated[int, Field(strict=True)]
 MarkerNumber = Annotated[Whole, Field(ge=1)]
 File = Annotated[Path, AfterValidator(_beside_settings_file)]
-HostPort = Annotated[Address, PlainValidator(Address.parse), PlainSerializer(str)]
+HostPort = Annotated[Address, PlainValidator(Address.parse), PlainSerializer(Address.__str__)]
 
 
 class Section(BaseModel):

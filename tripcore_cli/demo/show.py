@@ -52,7 +52,7 @@ def play_demo(
         ]
         progress = Progress(stage, service)
         postures, readings = stage.postures.reader(), stage.readings.reader()
-        with service.running(children) as rounds:
+        with service.running(children, explain=False) as rounds:
             for supervisor in rounds:
                 progress.postures += [posture for _, posture in postures.drain()]
                 progress.heard += [heard for _, heard in readings.drain()]

@@ -61,7 +61,7 @@ class PlainLines:
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
-    header = ("at", "box", "exoskeleton", "level", "lead", "step change", "shoe")
+    header = ("at", "box", "assist", "level", "lead", "step change", "shoe")
     rows = [
         (
             f"{met['time']:.1f} s",
