@@ -14,3 +14,5 @@ cdef class Slots:
 
     # Whether a verdict must leave now. If so, the slot counts as answered.
     cdef bint claim(self, double now, bint sample_arrived) noexcept nogil
+    # When the next sample of a 60 Hz stream is expected.
+    cdef double middle(self) noexcept nogil

@@ -33,5 +33,8 @@ cdef class Slots:
         self.pull = 0
         return True
 
+    cdef double middle(self) noexcept nogil:
+        return self.deadline - PERIOD / 2
+
     def __call__(self, now, sample_arrived):
         return self.claim(now, sample_arrived)

@@ -2,6 +2,7 @@
 #
 #     drain the sockets -> if the slot is due: decide, send the verdict
 #                       -> a moment later: merge the newest depth frame, learn, publish
+#                       -> just before the next sample: warm the caches
 #
 # Every event goes to the journal, in the order in which the core had it.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -9,6 +10,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from bridge.loop.durations cimport Durations
 from bridge.loop.loop cimport Loop
 from bridge.loop.slots cimport Slots
+from bridge.loop.understudy cimport Understudy
 from bridge.rings.frames cimport DepthRing
 from bridge.rings.journal cimport HealthRing, JournalRing, SnapshotRing
 from bridge.wire.layouts cimport Health
@@ -24,6 +26,8 @@ cdef class VerdictLoop(Loop):
     cdef uint64_t frames_seen
     cdef uint32_t camera_reasons, standing_reasons
     cdef Health health
+    cdef Understudy understudy
+    cdef double rehearse_at
     cdef double slack_at                # when the work after the last verdict is due
     cdef readonly Durations slack_times
     cdef readonly Durations lateness    # of waking for a slot's end

@@ -4,7 +4,7 @@ from bridge.loop.ports import Inlet, Outlet
 from bridge.loop.slots import Slots
 from bridge.rings import Rings
 from bridge.wire.encoder import Encoder
-from tripcore.controller.core import Core
+from tripcore import Controller
 
 class VerdictLoop(Loop):
     slots: Slots
@@ -12,7 +12,7 @@ class VerdictLoop(Loop):
     lateness: Durations
     def __init__(
         self,
-        core: Core,
+        core: Controller,
         inlet: Inlet,
         outlet: Outlet,
         encoder: Encoder,

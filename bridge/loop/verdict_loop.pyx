@@ -8,6 +8,7 @@ from tripcore.codes cimport SIMULATED
 from tripcore.controller.events cimport DEPTH, Depth
 
 cdef double BREATH = 0.001  # s asleep after a verdict, for a receiver on this core to get it first
+cdef double REHEARSAL = 0.0003  # s before the next sample is expected
 cdef uint64_t SLOTS_PER_SNAPSHOT = 6
 
 
@@ -16,7 +17,8 @@ cdef class VerdictLoop(Loop):
     def __init__(self, core, inlet, outlet, encoder, adapters, rings, *, simulated, snapshots):
         Loop.__init__(self, core, inlet, outlet, encoder, adapters)
         self.slots = Slots()
-        self.slack_at = INFINITY
+        self.understudy = Understudy(core)
+        self.slack_at = self.rehearse_at = INFINITY
         self.journal, self.health_ring, self.depth = rings.journal, rings.health, rings.depth
         self.snapshots = rings.snapshots if snapshots else None
         self.frame = bytearray(self.depth.capacity)
@@ -24,7 +26,7 @@ cdef class VerdictLoop(Loop):
         self.slack_times, self.lateness = Durations(), Durations()
 
     cdef double deadline(self) noexcept nogil:
-        return min(self.slots.deadline, self.slack_at)
+        return min(self.slots.deadline, self.slack_at, self.rehearse_at)
 
     cdef void turn(self, double now) noexcept nogil:
         cdef double late = now - self.slots.deadline
@@ -35,10 +37,14 @@ cdef class VerdictLoop(Loop):
             self.answer(now)
             self.health_ring.push(now, self.health.compute_time if arrived else -1, &self.health)
             self.slack_at = min(self.slack_at, now + BREATH)
+            self.rehearse_at = self.slots.middle() - REHEARSAL if arrived else INFINITY
             if 0 <= late < INFINITY:
                 self.lateness.add(late)
         if now >= self.slack_at:
             self.use_slack(now)
+        if now >= self.rehearse_at:
+            self.rehearse_at = INFINITY
+            self.understudy.rehearse(&self.core.ground_body, &self.health, now)
 
     cdef void apply(self, const uint16_t* pixels) noexcept nogil:
         self.core.apply(&self.event, pixels)
