@@ -25,6 +25,8 @@ def main() -> None:
     except (InputError, OSError) as error:
         context.status.error = str(error).encode(errors="replace")[:999]
         sys.exit(1)
+    # Only a child that ended of its own accord is done. Anyone may have sent the signal.
+    sys.exit(128 + signal.SIGTERM if context.stopping else 0)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,6 +31,21 @@ class Child:
     patience: float = 3.0  # s without a beat, after which it is killed and restarted
     bit: int = 0  # its place in the verdict's health fields
     shared: Sequence[int] = ()  # descriptors of any shared memory among the arguments
+
+
+def _spawn(child: Child, context: Context) -> subprocess.Popen[bytes]:
+    # The job goes through memory: a pipe could block us, and a disk can be full.
+    pickled = pickle.dumps((child.entry, context, dict(child.arguments)))
+    job = SharedMemory(len(pickled))
+    job.buffer[:] = pickled
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "bridge.children", child.name, str(os.getpid())],
+        stdin=job.descriptor,
+        stdout=sys.__stderr__,
+        pass_fds=[context.status_memory.descriptor, *context.rings.descriptors(), *child.shared],
+        start_new_session=True,  # Ctrl-C reaches only us, and we stop things in order
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+    )
 
 
 class Watched:
@@ -64,29 +78,13 @@ class Watched:
         return beat + self.child.patience if beat else self._started + _START_PATIENCE
 
     def _start(self, now: float) -> None:
-        context = self.context
-        context.status.last_beat, context.status.error = 0, b""
-        # A file, as a pipe would block the supervisor until the child had read it.
-        with tempfile.TemporaryFile() as job:
-            pickle.dump((self.child.entry, context, dict(self.child.arguments)), job)
-            job.seek(0)
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "bridge.children", self.child.name, str(os.getpid())],
-                stdin=job,
-                stdout=sys.__stderr__,
-                pass_fds=[
-                    context.status_memory.descriptor,
-                    *context.rings.descriptors(),
-                    *self.child.shared,
-                ],
-                start_new_session=True,  # Ctrl-C reaches only us, and we stop things in order
-                env={
-                    **os.environ,
-                    "PYTHONPATH": os.pathsep.join(sys.path),
-                    "OPENBLAS_NUM_THREADS": "1",
-                },
-            )
+        self.context.status.last_beat, self.context.status.error = 0, b""
         self._started = now
+        try:
+            self.process = _spawn(self.child, self.context)
+        except OSError as error:  # out of memory or processes, which must not end the verdicts
+            self._complain(str(error))
+            self._start_at = now + _LONGEST_PAUSE
 
     def _bury(self, code: int, now: float) -> None:
         self.process, self.done = None, code == 0

@@ -38,3 +38,11 @@ def test_a_child_that_returns_is_left_alone():
         watch(watched, lambda: watched.done)
         watched.check(time.monotonic() + 60)
         assert watched.process is None and watched.context.restarts == 0
+
+
+def test_a_child_that_someone_else_terminates_comes_back():
+    with supervising("tests.loop.children:idle") as watched:
+        watch(watched, lambda: watched.healthy(time.monotonic()))
+        watched.process.terminate()
+        watch(watched, lambda: watched.context.restarts or watched.done)
+        assert not watched.done

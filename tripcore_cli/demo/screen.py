@@ -60,7 +60,7 @@ class Screen:
 
 
 def picture(progress: Progress) -> Group:
-    stage, t, reading = progress.stage, progress.postures[-1].t, progress.heard[-1].reading
+    stage, t, reading = progress.stage, progress.postures[-1].t, progress.reading
     above, aside = Canvas(1, 0.5, 11, 0.1), Canvas(2, 0.225, 5, 0.05)
     origin, axes = _viewpoint(progress)
 

@@ -11,6 +11,7 @@ from bridge.children.supervisor import Child
 from bridge.loop.service import Service
 from bridge.settings import load_settings
 from bridge.wire.layouts import Child as Bit
+from bridge.wire.receiver import Reading
 from firmware_sim.live.outcome import outcome
 from firmware_sim.live.stage import Heard, Posture, Stage
 from tripcore_cli.children import other_children
@@ -21,7 +22,8 @@ class Progress:
     stage: Stage
     service: Service
     postures: list[Posture] = field(default_factory=list)
-    heard: list[Heard] = field(default_factory=list)
+    heard: list[Heard] = field(default_factory=list)  # levels alone, to keep it small
+    reading: Reading = field(default_factory=Reading)  # the newest, whole
 
     @property
     def elapsed(self) -> float:
@@ -55,10 +57,12 @@ def play_demo(
         with service.running(children, explain=False) as rounds:
             for supervisor in rounds:
                 progress.postures += [posture for _, posture in postures.drain()]
-                progress.heard += [heard for _, heard in readings.drain()]
+                for _, (t, reading) in readings.drain():
+                    progress.reading = reading
+                    progress.heard.append(Heard(t, Reading(reading.level)))
                 if supervisor.children["Xsens computer"].done:
                     break
-                if progress.postures and progress.heard:
+                if progress.postures:
                     show(progress)
     return {**outcome(stage, progress.postures, progress.heard), "timing": service.timing()}
 

@@ -46,7 +46,7 @@ class PlainLines:
         self._due = 0.0
 
     def __call__(self, progress: Progress) -> None:
-        reading = progress.heard[-1].reading
+        reading = progress.reading
         advice = advice_in_words(reading)
         state = reading.level, bool(advice)
         if state == self._state and progress.elapsed < self._due:
