@@ -26,7 +26,10 @@ def other_children(service: Service) -> list[Child]:
     settings = service.settings
     osc, ndi, floor = settings.osc, settings.ndi, settings.floor
     wanted = [
-        (settings.view.enabled, Child("view", "tripcore_cli.view.child:show", bit=Bit.VIEW)),
+        (
+            settings.view.enabled,
+            Child("view", "tripcore_cli.view.child:show", bit=Bit.VIEW, niceness=10),
+        ),
         (osc.listen, Child("OSC input", "bridge.osc.feet_in:relay", bit=Bit.OSC_IN)),
         (osc.send_to, Child("OSC output", "bridge.osc.feedback:relay", bit=Bit.OSC_OUT)),
         (ndi.server, Child("markers", "bridge.ndi.child:forward", dict(ndi), bit=Bit.MARKERS)),
@@ -41,4 +44,6 @@ def _recorder(service: Service) -> Child:
 
     arguments = prepare(service.settings, service.controller)
     log.info("recording to %s", arguments["path"])
-    return Child("recorder", "bridge.recording.recorder:record", arguments, bit=Bit.RECORDER)
+    return Child(
+        "recorder", "bridge.recording.recorder:record", arguments, bit=Bit.RECORDER, niceness=5
+    )

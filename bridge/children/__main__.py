@@ -10,18 +10,16 @@ from bridge.logs import start_logging
 from bridge.platform.processes import die_with_parent
 from tripcore.errors import InputError
 
-_NICENESS = 5  # without real-time priority, the loop still comes first
-
 
 def main() -> None:
     name, parent = sys.argv[1:]
     die_with_parent(int(parent))
-    os.nice(_NICENESS)
     start_logging(name)
-    entry, context, arguments = pickle.load(sys.stdin.buffer)
+    child, context = pickle.load(sys.stdin.buffer)
+    os.nice(child.niceness)
     signal.signal(signal.SIGTERM, lambda *_: setattr(context, "stopping", True))
     try:
-        pkgutil.resolve_name(entry)(context, **arguments)
+        pkgutil.resolve_name(child.entry)(context, **child.arguments)
     except (InputError, OSError) as error:
         context.status.error = str(error).encode(errors="replace")[:999]
         sys.exit(1)

@@ -30,12 +30,13 @@ class Child:
     arguments: Mapping[str, Any] = field(default_factory=dict)  # keywords, after the Context
     patience: float = 3.0  # s without a beat, after which it is killed and restarted
     bit: int = 0  # its place in the verdict's health fields
+    niceness: int = 0  # above 0 for work that no verdict waits on
     shared: Sequence[int] = ()  # descriptors of any shared memory among the arguments
 
 
 def _spawn(child: Child, context: Context) -> subprocess.Popen[bytes]:
     # The job goes through memory: a pipe could block us, and a disk can be full.
-    pickled = pickle.dumps((child.entry, context, dict(child.arguments)))
+    pickled = pickle.dumps((child, context))
     job = SharedMemory(len(pickled))
     job.buffer[:] = pickled
     return subprocess.Popen(
