@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test bench lint build clean
+.PHONY: demo test bench sanitize lint build clean
 
 demo: build
 	$(BIN)/tripcore demo $(ARGS)
@@ -15,6 +15,12 @@ bench: build $(VENV)/.dev
 	mkdir -p build/bench
 	$(BIN)/pytest bench --benchmark-quiet --benchmark-json=build/bench/results.json $(ARGS); \
 	passed=$$?; $(BIN)/python -m bench.summary build/bench && exit $$passed
+
+# Python itself is not built with the sanitizers, so their runtime is loaded first.
+sanitize: $(VENV)/.dev
+	TRIPCORE_SANITIZE=1 $(BIN)/python setup.py --quiet build_ext --inplace
+	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(cc -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 $(BIN)/pytest $(ARGS)
 
 lint: build $(VENV)/.dev
 	$(BIN)/ruff check

@@ -3,7 +3,8 @@
 from libc.math cimport fabs, hypot
 from libc.string cimport memcmp, memcpy, memset
 
-from tripcore.codes cimport BELT_MISMATCH, CAMERA_CLOCK, CAMERA_STALE, NO_CAMERA, NO_PREDICTION
+from tripcore.codes cimport (BELT_MISMATCH, CAMERA_CLOCK, CAMERA_STALE, LEARNING, NO_CAMERA,
+                             NO_PREDICTION)
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, ESTIMATE_BELT, FORECAST,
                                          LEARN, LOAD_PROFILE, MARK, MARKERS, RESET, SET_BELT, Depth,
                                          FootOutlook)
@@ -96,7 +97,8 @@ cdef class Core:
                                 and (self.ground.velocity[0] or self.ground.velocity[1]))
         if belt_found or (self.motion_faults & BELT_MISMATCH and not belt_fault):
             self.terrain.clear()  # it was laid out at a wrong speed
-        self.motion_faults = belt_fault | self.axes.observe(&self.ground_body)
+        self.motion_faults = (belt_fault | self.axes.observe(&self.ground_body)
+                              | (0 if self.ground.settled else LEARNING))
         self.locator.add_body(event.taken, &self.ground_body, self.ground.travel)
         if self.predictor is not None:
             if belt_found:
