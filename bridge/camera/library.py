@@ -30,10 +30,13 @@ def realsense() -> Any:
     return pyrealsense2
 
 
-def new_pipeline() -> Any:
+def new_context() -> Any:
     """One that never searches the network for cameras."""
-    rs = realsense()
-    return rs.pipeline(rs.context('{"dds":{"enabled":false}}'))
+    return realsense().context('{"dds":{"enabled":false}}')
+
+
+def new_pipeline() -> Any:
+    return realsense().pipeline(new_context())
 
 
 def can_start(pipeline: Any, config: Any) -> bool:
