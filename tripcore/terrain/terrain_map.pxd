@@ -1,23 +1,45 @@
-# The rolling map: depth frames in, Columns out. Ground frame, metres.
-from libc.stdint cimport int16_t, uint8_t, uint32_t
+# The rolling map: depth frames in, Columns out. Ground frame, metres. One frame's way:
+#
+#   samples  thin and clean the image          legs      take the wearer out
+#   plane    correct height, pitch and roll    survey    a height for each column, above the relief
+#   footing  choose the floor among levels     evidence  weigh it against the grid's memory
+from libc.stdint cimport uint32_t, uint64_t
 
 from tripcore.body cimport Body
 from tripcore.rigid cimport Pose
-from tripcore.terrain.columns cimport MAP_SIDE, Columns
+from tripcore.terrain.belt cimport Treadmill
+from tripcore.terrain.columns cimport Columns
+from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
+from tripcore.terrain.grid cimport ColumnGrid
+from tripcore.terrain.legs cimport LegMask
+from tripcore.terrain.plane cimport PlaneFit
+from tripcore.terrain.samples cimport Samples
+from tripcore.terrain.survey cimport Survey
+from tripcore.terrain.viewpoint cimport Viewpoint
 from tripcore.terrain.voxels cimport VoxelBlock
 
 cdef class TerrainMap:
     cdef Columns columns
-    cdef uint8_t _state[MAP_SIDE * MAP_SIDE]
-    cdef int16_t _top_mm[MAP_SIDE * MAP_SIDE]
-    cdef uint8_t _spread_mm[MAP_SIDE * MAP_SIDE]
-    cdef uint32_t _occupancy[MAP_SIDE * MAP_SIDE]
-    cdef VoxelBlock block
+    cdef ColumnGrid grid
+    cdef Treadmill treadmill
+    cdef Samples samples
+    cdef PlaneFit plane
+    cdef Footing footing
+    cdef LegMask legs
+    cdef Survey survey
+    cdef VoxelBlock block       # None but for the `paper` method
+    cdef Viewpoint view         # of the last frame merged
+    cdef uint64_t fingerprint   # of the last frame
+    cdef int repeats            # of it
 
-    # Returns NO_FLOOR, CAMERA_COVERED, CAMERA_FROZEN or 0. `wearer` may be NULL.
-    # `travel` is x and y of the ground frame minus the feed's.
+    # Returns NO_FLOOR, CAMERA_COVERED, CAMERA_FROZEN or NO_POSE, leaving the map as it was, or 0.
+    # `wearer` may be NULL. `travel` is x and y of the ground frame minus the feed's.
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
                         const Body* wearer, const double* travel) noexcept nogil
     cdef void clear(self) noexcept nogil
+
+    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil
+    cdef void move_to(self, const Viewpoint* view) noexcept nogil
+    cdef void gather(self, float likeness, const Body* wearer) noexcept nogil
     cdef object unrolled(self, values)

@@ -1,74 +1,151 @@
 """The rolling map of the ground around the wearer."""
 
+from libc.math cimport exp, fabs, hypot, isnan
 from libc.stdint cimport int16_t, uint8_t, uint32_t
-from libc.string cimport memset
 
 from tripcore.body cimport Body
+from tripcore.codes cimport CAMERA_COVERED, CAMERA_FROZEN, NO_FLOOR, NO_POSE
 from tripcore.rigid cimport Pose
 from tripcore.terrain.arguments cimport frame_of, pose_of
-from tripcore.terrain.columns cimport (FLOOR, MAP_SIDE, RAISED, cell_of, column_index,
-                                       in_window)
+from tripcore.terrain.belt cimport Treadmill
+from tripcore.terrain.columns cimport MAP_SIDE
+from tripcore.terrain.evidence cimport weigh
+from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
-from tripcore.terrain.voxels cimport BLOCK_SIDE, VoxelBlock
+from tripcore.terrain.grid cimport MAP_CELLS, ColumnGrid
+from tripcore.terrain.legs cimport LegMask
+from tripcore.terrain.paper cimport overwrite
+from tripcore.terrain.plane cimport PlaneFit
+from tripcore.terrain.relief cimport noise_at
+from tripcore.terrain.samples cimport Samples
+from tripcore.terrain.survey cimport Sighted, Survey
+from tripcore.terrain.viewpoint cimport Viewpoint, find_heading
+from tripcore.terrain.voxels cimport VoxelBlock
 
 import numpy as np
 
+from tripcore.errors import InputError
+
+cdef int FROZEN_REPEATS = 8
+cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the window
+cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
+# Noise that is fixed to the image averages away only as the camera moves over the ground.
+cdef double STILL_LIKENESS = 0.6, MOVING_LIKENESS = 0.1, WAVE_LENGTH = 0.02
+
 
 cdef class TerrainMap:
+    """`belt_rectangle` is (x0, y0, x1, y1) in the feed's frame; `method` may be "paper"."""
+
     def __init__(self, belt_rectangle=None, method="default"):
-        self.block = VoxelBlock()
-        self.columns.state = self._state
-        self.columns.top_mm = self._top_mm
-        self.columns.spread_mm = self._spread_mm
-        self.columns.occupancy = self._occupancy
-        self.columns.position_spread = 0.015
+        if method not in ("default", "paper"):
+            raise InputError(f"the map's method must be 'default' or 'paper', not {method!r}")
+        self.block = VoxelBlock() if method == "paper" else None
+        self.treadmill = Treadmill(belt_rectangle)
+
+    def __cinit__(self):
+        self.grid = ColumnGrid()
+        self.columns = self.grid.columns
+        self.treadmill = Treadmill(None)
+        self.samples = Samples()
+        self.plane = PlaneFit()
+        self.footing = Footing()
+        self.legs = LegMask()
+        self.survey = Survey()
 
     cdef void clear(self) noexcept nogil:
-        memset(self._state, 0, sizeof(self._state))
-        memset(self._top_mm, 0, sizeof(self._top_mm))
-        memset(self._occupancy, 0, sizeof(self._occupancy))
+        self.grid.forget(0, MAP_CELLS)
+        self.footing.known = False
 
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
                         const Body* wearer, const double* travel) noexcept nogil:
-        cdef int i, j, k, index, top
-        cdef int low[2]
-        cdef int first[2]
-        cdef double corner[3]
-        cdef uint32_t word
-        corner[2] = 0
-        for k in range(2):
-            first[k] = cell_of(camera_to_ground.position[k]) - MAP_SIDE // 2
-            low[k] = cell_of(camera_to_ground.position[k] + camera_to_ground.rotation[k][2]) - 64
-            corner[k] = low[k] * 0.02
-        for i in range(first[0], first[0] + MAP_SIDE):
-            for j in range(first[1], first[1] + MAP_SIDE):
-                if not in_window(&self.columns, i, j):
-                    index = column_index(i, j)
-                    self._state[index] = self._top_mm[index] = self._occupancy[index] = 0
-        self.columns.first = first
-        self.block.fill(frame, camera_to_ground, corner)
-        for i in range(BLOCK_SIDE):
-            for j in range(BLOCK_SIDE):
-                word = self.block.words[i * BLOCK_SIDE + j]
-                if word:
-                    index = column_index(low[0] + i, low[1] + j)
-                    top = 31
-                    while not word >> top:
-                        top -= 1
-                    self._state[index] = RAISED if top else FLOOR
-                    self._top_mm[index] = top * 20 + 10 if top else 0
-                    self._spread_mm[index] = 6
-                    self._occupancy[index] = word if top else 0
+        cdef Viewpoint view
+        cdef uint32_t fault = self.look(frame, camera_to_ground)
+        if fault:
+            return fault
+        view.camera = self.plane.camera
+        view.belt = self.treadmill.mapped_part(view.camera.position, travel)
+        cdef double level = self.footing.find(self.plane, camera_to_ground.position[2], &view.belt,
+                                              wearer, self.grid)
+        if isnan(level):
+            return NO_FLOOR
+        view.camera.position[2] -= level
+        if self.block is not None and fabs(self.footing.floor_z) < 0.1:
+            view.camera = camera_to_ground[0]       # the paper knows its floor: z = 0
+        find_heading(&view.camera, view.heading)
+        cdef double moved = hypot(view.camera.position[0] - self.view.camera.position[0],
+                                  view.camera.position[1] - self.view.camera.position[1])
+        self.move_to(&view)
+        cdef int k
+        if self.block is None:
+            self.gather(MOVING_LIKENESS
+                        + (STILL_LIKENESS - MOVING_LIKENESS) * exp(-moved / WAVE_LENGTH), wearer)
+        else:
+            overwrite(&self.grid.cells, self.block, frame, &view, wearer)
+        if self.treadmill.present:
+            for k in range(self.survey.run_count):
+                self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &view)
         return 0
 
-    def add(self, depth, camera, camera_to_ground):
-        """Merge one frame; returns its fault reasons."""
+    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil:
+        """Sample the frame and fit its plane, or say why that is no use."""
+        if not fabs(camera.position[0]) + fabs(camera.position[1]) < FURTHEST:
+            return NO_POSE
+        self.samples.take(frame)
+        self.repeats = (min(self.repeats + 1, FROZEN_REPEATS)
+                        if self.samples.fingerprint == self.fingerprint else 0)
+        self.fingerprint = self.samples.fingerprint
+        if self.samples.covered:
+            return CAMERA_COVERED
+        if not self.plane.fit(self.samples, camera):
+            return NO_FLOOR
+        # A rendered floor can well repeat; a sensor's noise cannot.
+        return CAMERA_FROZEN if self.plane.noisy and self.repeats == FROZEN_REPEATS else 0
+
+    cdef void move_to(self, const Viewpoint* view) noexcept nogil:
+        self.view = view[0]
+        self.grid.centre_on(view.camera.position[0] + WINDOW_AHEAD * view.heading[0],
+                            view.camera.position[1] + WINDOW_AHEAD * view.heading[1])
+        self.columns = self.grid.columns
+        self.survey.lay_runs(view, &self.columns)
+
+    cdef void gather(self, float likeness, const Body* wearer) noexcept nogil:
+        cdef Sighted sighted
+        cdef int k
+        if wearer:
+            self.legs.apply(self.samples, &self.view, wearer)
+        self.survey.take(self.samples, &self.columns)
+        for k in range(self.survey.run_count):
+            self.survey.sight(&self.survey.runs[k], &sighted)
+            weigh(&self.grid.cells, &self.survey.runs[k], &sighted, likeness)
+
+    def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0)):
+        """Merge one frame and return its fault reasons. `ankles` is (2, 3), in the ground frame."""
         image = camera.checked(depth)
         cdef DepthFrame frame = frame_of(image, camera)
         cdef Pose pose = pose_of(camera_to_ground)
-        cdef double travel[2]
-        travel[:] = [0, 0]
-        return self.merge(&frame, &pose, NULL, travel)
+        cdef double[2] travelled = travel
+        cdef Body wearer
+        if ankles is None:
+            return self.merge(&frame, &pose, NULL, travelled)
+        wearer.ankle, wearer.has = ankles, 0
+        wearer.toe = wearer.ankle
+        return self.merge(&frame, &pose, &wearer, travelled)
+
+    @property
+    def camera_to_floor(self):
+        """The last frame's pose as corrected, with the floor at z = 0."""
+        pose = np.eye(4)
+        pose[:3, :3], pose[:3, 3] = self.view.camera.rotation, self.view.camera.position
+        return pose
+
+    @property
+    def floor_probes(self):
+        """How many of the last frame's probes lay on its largest level surface."""
+        return self.plane.inliers
+
+    def floor_noise(self, range_):
+        """The standard deviation of the last frame's floor heights, this far from the camera."""
+        return noise_at(self.survey.relief.near_noise, self.survey.relief.far_noise, range_)
 
     cdef object unrolled(self, values):
         return np.roll(values, (-self.columns.first[0], -self.columns.first[1]), (0, 1))

@@ -1,0 +1,14 @@
+# A treadmill's belt: only what lies on it is mapped, and belt that has yet to emerge is flat.
+from tripcore.terrain.grid cimport Cells
+from tripcore.terrain.survey cimport Run
+from tripcore.terrain.viewpoint cimport Belt, Viewpoint
+
+cdef class Treadmill:
+    cdef bint present
+    cdef double low[2]          # the rectangle, in the feed's frame
+    cdef double high[2]
+
+    # The part that is mapped: less a margin, so that an error of pose brings no rail onto it.
+    cdef Belt mapped_part(self, const double* camera_in_ground, const double* travel) noexcept nogil
+    # Call once the run's evidence has been weighed.
+    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view) noexcept nogil

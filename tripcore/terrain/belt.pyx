@@ -1,0 +1,59 @@
+"""The rectangle of a treadmill's belt."""
+
+from libc.math cimport INFINITY, fabsf
+
+from tripcore.terrain.columns cimport ASSUMED_FLOOR, CELLS_PER_METRE, UNSEEN
+from tripcore.terrain.grid cimport Cells
+from tripcore.terrain.survey cimport Run
+from tripcore.terrain.viewpoint cimport Belt, Viewpoint, on_belt
+
+import numpy as np
+
+from tripcore.errors import InputError
+
+cdef float MARGIN = 0.05        # m
+
+
+cdef class Treadmill:
+    def __init__(self, rectangle):
+        self.present = rectangle is not None
+        self.low[:] = [-INFINITY, -INFINITY]
+        self.high[:] = [INFINITY, INFINITY]
+        if not self.present:
+            return
+        try:
+            corners = np.asarray(rectangle, dtype=float).reshape(2, 2)
+        except (TypeError, ValueError):
+            corners = np.full((2, 2), np.nan)
+        if not (np.isfinite(corners).all() and (corners[1] - corners[0] >= 0.2).all()):
+            raise InputError(
+                "belt_rectangle must be (x0, y0, x1, y1) in metres, with x1 and y1 at least 0.2 "
+                f"more than x0 and y0, not {rectangle!r}")
+        self.low[:] = corners[0]
+        self.high[:] = corners[1]
+
+    cdef Belt mapped_part(self, const double* camera_in_ground,
+                          const double* travel) noexcept nogil:
+        cdef Belt belt
+        cdef int k
+        for k in range(2):
+            belt.low[k] = self.low[k] + travel[k] - camera_in_ground[k] + MARGIN
+            belt.high[k] = self.high[k] + travel[k] - camera_in_ground[k] - MARGIN
+        return belt
+
+    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view) noexcept nogil:
+        # The belt comes from the end that the wearer faces.
+        cdef int along = fabsf(view.heading[1]) > fabsf(view.heading[0]), k
+        cdef Belt lane = view.belt
+        cdef float y
+        lane.low[1 - along] -= MARGIN
+        lane.high[1 - along] += MARGIN
+        if view.heading[along] > 0:
+            lane.high[along] = INFINITY
+        else:
+            lane.low[along] = -INFINITY
+        for k in range(run.count):
+            y = run.y + k * <float>(1.0 / CELLS_PER_METRE)
+            if cells.state[run.index + k] in (UNSEEN, ASSUMED_FLOOR):
+                cells.state[run.index + k] = ASSUMED_FLOOR * (on_belt(&lane, run.x, y)
+                                                              & ~on_belt(&view.belt, run.x, y))

@@ -1,0 +1,26 @@
+# The map's memory: a fixed window of columns that rolls over the ground, and the evidence in each.
+from libc.stdint cimport int16_t, uint8_t, uint32_t
+
+from tripcore.terrain.columns cimport MAP_SIDE, Columns
+
+cdef enum:
+    MAP_CELLS = MAP_SIDE * MAP_SIDE
+    ROLL_STEP = 16              # the window starts on a multiple of this, so no such group wraps
+
+cdef struct Cells:              # indexed by column_index; all zero where unseen
+    uint8_t state[MAP_CELLS]
+    int16_t top_mm[MAP_CELLS]
+    uint8_t spread_mm[MAP_CELLS]
+    uint32_t occupancy[MAP_CELLS]
+    float lift[MAP_CELLS]       # m, running mean of the height, each frame's clipped
+    float spread[MAP_CELLS]     # m, its standard deviation
+    float top[MAP_CELLS]        # m, running mean over the frames that saw the obstacle itself
+
+cdef class ColumnGrid:
+    cdef Cells cells
+    cdef Columns columns        # points into `cells`
+
+    cdef void centre_on(self, double x, double y) noexcept nogil
+    cdef void forget(self, int index, int count) noexcept nogil
+    # The level `height` above the floor becomes the floor; all else is forgotten.
+    cdef void rebase(self, double height) noexcept nogil

@@ -1,0 +1,58 @@
+"""The rolling window of columns."""
+
+from libc.math cimport fabs
+from libc.stdint cimport int16_t, uint32_t
+from libc.stdlib cimport abs
+from libc.string cimport memset
+
+from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, cell_of, column_index
+
+
+cdef class ColumnGrid:
+    def __cinit__(self):
+        self.columns.state = self.cells.state
+        self.columns.top_mm = self.cells.top_mm
+        self.columns.spread_mm = self.cells.spread_mm
+        self.columns.occupancy = self.cells.occupancy
+        self.columns.position_spread = 0.015
+        self.forget(0, MAP_CELLS)       # touches every page now, not in the loop
+
+    cdef void forget(self, int index, int count) noexcept nogil:
+        memset(&self.cells.state[index], 0, count)
+        memset(&self.cells.top_mm[index], 0, count * sizeof(int16_t))
+        memset(&self.cells.spread_mm[index], 0, count)
+        memset(&self.cells.occupancy[index], 0, count * sizeof(uint32_t))
+        memset(&self.cells.lift[index], 0, count * sizeof(float))
+        memset(&self.cells.spread[index], 0, count * sizeof(float))
+        memset(&self.cells.top[index], 0, count * sizeof(float))
+
+    cdef void centre_on(self, double x, double y) noexcept nogil:
+        cdef int* first = self.columns.first
+        cdef int wanted[2]
+        cdef int axis, line, i
+        wanted[:] = [cell_of(x) - MAP_SIDE // 2, cell_of(y) - MAP_SIDE // 2]
+        if max(abs(wanted[0] - first[0]), abs(wanted[1] - first[1])) >= MAP_SIDE:
+            self.forget(0, MAP_CELLS)
+            first[0], first[1] = wanted[0] & -ROLL_STEP, wanted[1] & -ROLL_STEP
+        for axis in range(2):
+            # The slack keeps a swaying wearer from rolling the window to and fro.
+            while abs(wanted[axis] - first[axis]) > ROLL_STEP * 3 // 4:
+                line = first[axis] - (ROLL_STEP if wanted[axis] < first[axis] else 0)
+                first[axis] += ROLL_STEP if wanted[axis] > first[axis] else -ROLL_STEP
+                if axis == 0:
+                    self.forget(column_index(line, 0), ROLL_STEP * MAP_SIDE)
+                else:
+                    for i in range(MAP_SIDE):
+                        self.forget(column_index(i, line), ROLL_STEP)
+
+    cdef void rebase(self, double height) noexcept nogil:
+        cdef Cells* cells = &self.cells
+        cdef bint level
+        cdef int k
+        for k in range(MAP_CELLS):
+            level = cells.state[k] >= RAISED and fabs(cells.top[k] - height) < 0.01
+            cells.state[k] = FLOOR if level else 0
+            cells.spread[k] *= level
+            cells.spread_mm[k] *= level
+            cells.top_mm[k] = cells.occupancy[k] = 0
+            cells.lift[k] = cells.top[k] = 0

@@ -1,0 +1,126 @@
+"""Takes the wearer's legs and feet out of a frame's samples."""
+
+from libc.math cimport hypot, sqrt
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from tripcore.body cimport HAS_PELVIS, HAS_TOES, Body
+from tripcore.rigid cimport Pose, invert, transform
+from tripcore.simd cimport vectorised
+from tripcore.terrain.samples cimport Samples
+from tripcore.terrain.viewpoint cimport Viewpoint
+
+cdef enum:
+    CAPSULES = 6
+
+# Metres.
+cdef double FOOT_REACH = 0.22, FOOT_RADIUS = 0.13
+cdef double HIP_HEIGHT = 0.9, KNEE_AHEAD = 0.12, SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
+
+cdef struct Capsule:            # in the camera's frame
+    float start[3]
+    float span[3]
+    float radius
+
+
+cdef Capsule capsule(const Pose* to_camera, const double* start, const double* end,
+                     double radius) noexcept nogil:
+    cdef Capsule result
+    cdef double first[3]
+    cdef double last[3]
+    cdef int k
+    transform(to_camera, start, first)
+    transform(to_camera, end, last)
+    for k in range(3):
+        result.start[k], result.span[k] = first[k], last[k] - first[k]
+    result.radius = radius
+    return result
+
+
+cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
+                    Capsule* out) noexcept nogil:
+    cdef Pose to_camera = invert(&view.camera)
+    cdef double ankle[3]
+    cdef double tip[3]
+    cdef double shin[3]
+    cdef double knee[3]
+    cdef double hip[3]
+    cdef double forward[2]
+    cdef double length = hypot(wearer.toe[side][0] - wearer.ankle[side][0],
+                               wearer.toe[side][1] - wearer.ankle[side][1])
+    cdef int k
+    for k in range(2):
+        forward[k] = view.heading[k]
+        if wearer.has & HAS_TOES and length > 0.08:
+            forward[k] = (wearer.toe[side][k] - wearer.ankle[side][k]) / length
+        ankle[k] = wearer.ankle[side][k]
+        tip[k] = ankle[k] + FOOT_REACH * forward[k]
+        hip[k] = (wearer.pelvis[k] if wearer.has & HAS_PELVIS
+                  else (wearer.ankle[0][k] + wearer.ankle[1][k]) / 2)
+        knee[k] = (0.6 * ankle[k] + 0.4 * hip[k]) + KNEE_AHEAD * view.heading[k]
+        shin[k] = ankle[k]
+    # Heights count from the floor that the camera saw, whatever the feed calls zero.
+    ankle[2] = tip[2] = wearer.ankle[side][2] - lowest_ankle(wearer) + usual_ankle_height()
+    shin[2] = ankle[2] + 0.08
+    hip[2] = HIP_HEIGHT
+    knee[2] = (ankle[2] + hip[2]) / 2
+    out[0] = capsule(&to_camera, ankle, tip, FOOT_RADIUS)
+    out[1] = capsule(&to_camera, shin, knee, SHANK_RADIUS)
+    out[2] = capsule(&to_camera, knee, hip, THIGH_RADIUS)
+
+
+cdef inline bint meets_row(const Capsule* limb, float down) noexcept nogil:
+    """Whether the plane of a row's rays, y = down * z, cuts the capsule."""
+    cdef float first = limb.start[1] - down * limb.start[2]
+    cdef float last = first + limb.span[1] - down * limb.span[2]
+    cdef float reach = limb.radius * sqrt(1 + down * down)
+    return min(first, last) < reach and max(first, last) > -reach
+
+
+cdef vectorised mark_row(Capsule limb, const float* depth, int columns, float left, float step,
+                         float down, uint8_t* hits) noexcept nogil:
+    cdef float x, y, z, along, zero = 0, one = 1
+    cdef float scale = one / (limb.span[0] * limb.span[0] + limb.span[1] * limb.span[1]
+                              + limb.span[2] * limb.span[2])
+    cdef int u
+    for u in range(columns):
+        x = depth[u] * (left + step * u) - limb.start[0]
+        y = depth[u] * down - limb.start[1]
+        z = depth[u] - limb.start[2]
+        along = min(max((x * limb.span[0] + y * limb.span[1] + z * limb.span[2]) * scale, zero), one)
+        x -= along * limb.span[0]
+        y -= along * limb.span[1]
+        z -= along * limb.span[2]
+        hits[u] |= (x * x + y * y + z * z < limb.radius * limb.radius) & (depth[u] > zero)
+
+
+cdef vectorised erase(const uint8_t* hits, Py_ssize_t columns, Py_ssize_t start, Py_ssize_t end,
+                      float* depth) noexcept nogil:
+    cdef Py_ssize_t k
+    cdef uint8_t near
+    cdef float kept
+    for k in range(start, end):
+        near = hits[k - 1] | hits[k] | hits[k + 1] | hits[k - columns] | hits[k + columns]
+        kept = depth[k]
+        depth[k] = 0 if near else kept
+
+
+cdef class LegMask:
+    cdef void apply(self, Samples samples, const Viewpoint* view,
+                    const Body* wearer) noexcept nogil:
+        cdef Capsule limbs[CAPSULES]
+        cdef int columns = samples.columns, first = samples.rows, last = -1, v, k
+        cdef uint8_t* hits = &self.hits[columns + 1]
+        cdef float down
+        shape_leg(view, wearer, 0, limbs)
+        shape_leg(view, wearer, 1, limbs + 3)
+        memset(self.hits, 0, (samples.rows + 2) * columns + 2)
+        for v in range(samples.rows):
+            down = (v - samples.cy) / samples.fy
+            for k in range(CAPSULES):
+                if meets_row(&limbs[k], down):
+                    first, last = min(first, v), v
+                    mark_row(limbs[k], &samples.depth[v * columns], columns,
+                             -samples.cx / samples.fx, 1 / samples.fx, down, hits + v * columns)
+        erase(hits, columns, max(first - 1, 0) * columns, min(last + 2, samples.rows) * columns,
+              samples.depth)

@@ -1,0 +1,38 @@
+# What one frame says of each column in front of the wearer: its height above the local floor.
+#
+# Samples are dropped into columns, each of which keeps the highest. A column that caught none
+# looks along the ray to its own floor: if that ray ends on the floor the column is floor, if it
+# runs on below, the column is a drop, and if it ends early or nowhere, the column is not seen.
+from tripcore.terrain.columns cimport MAP_SIDE, Columns
+from tripcore.terrain.grid cimport MAP_CELLS
+from tripcore.terrain.relief cimport Relief
+from tripcore.terrain.samples cimport MAX_SAMPLES, Projection, Samples
+from tripcore.terrain.viewpoint cimport Viewpoint
+
+cdef enum:
+    AHEAD_MM = 3000             # the surveyed rectangle, from the camera
+    ASIDE_MM = 1440
+    MAX_RUNS = 2 * MAP_SIDE
+
+cdef struct Run:                # neighbours in y and in memory
+    int index, count            # count is a multiple of ROLL_STEP
+    float x, y                  # m from the camera to the middle of the first
+
+cdef struct Sighted:            # one run's columns
+    float height[MAP_SIDE]      # m above the local floor, or NO_HEIGHT
+    float noise[MAP_SIDE]       # m, its standard deviation
+
+cdef class Survey:
+    cdef Relief relief
+    cdef Viewpoint view
+    cdef Projection lens
+    cdef int columns, rows
+    cdef Run runs[MAX_RUNS]
+    cdef int run_count
+    cdef float heights[1 + MAX_SAMPLES]     # NO_HEIGHT, then each sample's above the fitted floor
+    cdef float highest[MAP_CELLS + 16]      # by column_index, then spares for the samples that miss
+
+    # In this order: the last for each run.
+    cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil
+    cdef void take(self, Samples samples, const Columns* window) noexcept nogil
+    cdef void sight(self, const Run* run, Sighted* out) noexcept nogil
