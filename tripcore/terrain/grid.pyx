@@ -1,7 +1,7 @@
 """The rolling window of columns."""
 
 from libc.math cimport fabs
-from libc.stdint cimport int16_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
@@ -27,7 +27,7 @@ cdef class ColumnGrid:
         memset(&self.cells.top[index], 0, count * sizeof(float))
 
     cdef void centre_on(self, double x, double y) noexcept nogil:
-        cdef int* first = self.columns.first
+        cdef int32_t* first = self.columns.first
         cdef int wanted[2]
         cdef int axis, line, i
         wanted[:] = [cell_of(x) - MAP_SIDE // 2, cell_of(y) - MAP_SIDE // 2]

@@ -1,6 +1,7 @@
 """One frame's heights, column by column."""
 
 from libc.math cimport fabs, sqrtf
+from libc.stdint cimport int32_t
 
 from tripcore.simd cimport floats_in, floats_out, vectorised
 from tripcore.terrain.columns cimport CELLS_PER_METRE, MAP_SIDE, Columns, cell_of, column_index
@@ -18,7 +19,7 @@ cdef float DEEPEST = -1.0       # m; a glossy floor shows lamps further down tha
 
 
 cdef vectorised drop_row(floats_in depth, int columns, Rays rays, int v, const float* camera,
-                         const int* first, floats_out heights, float* highest) noexcept nogil:
+                         const int32_t* first, floats_out heights, float* highest) noexcept nogil:
     """`camera` is x and y in cells from the window's corner, and z in metres."""
     cdef int indices[MAX_COLUMNS]
     cdef float start[3]
