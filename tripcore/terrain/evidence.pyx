@@ -5,65 +5,84 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t
 
 from tripcore.simd cimport vectorised
 from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, SUNKEN, VOXEL_MM
-from tripcore.terrain.grid cimport ROLL_STEP, Cells
+from tripcore.terrain.grid cimport ROLL_STEP, Cells, nearest_whole
 from tripcore.terrain.survey cimport Run, Sighted
 
 cdef struct Rules:
-    float least_gain, surprised_gain, startled_gain
+    float least_gain, surprised_gain, top_gain
+    float twice_sigmas, once_sigmas, step_sigmas, clip_sigmas, sigmas, young_sigmas
     float least_rise, least_drop, least_clip    # m
-    float rise_sigmas, drop_sigmas
     float holding                               # of the threshold, once it has been passed
 
 cdef Rules RULES = Rules(
-    least_gain=0.15, surprised_gain=0.3, startled_gain=0.6, least_rise=0.007, least_drop=0.013,
-    least_clip=0.03, rise_sigmas=5.5, drop_sigmas=6.5, holding=0.75)
+    least_gain=0.08, surprised_gain=0.5, top_gain=0.15, twice_sigmas=8.5, once_sigmas=30,
+    step_sigmas=5, clip_sigmas=22, sigmas=8, young_sigmas=6, least_rise=0.008, least_drop=0.012,
+    least_clip=0.03, holding=0.75)
 
 def tune(**k):
     global RULES
-    d = RULES
+    cdef dict d = RULES
     d.update(k)
     RULES = d
 
 
-cdef vectorised update(Cells* cells, Py_ssize_t first, int count, const Sighted* sighted,
+cdef inline void narrow(const int* states, const int* tops, const int* spreads, Cells* cells,
+                        Py_ssize_t first) noexcept nogil:
+    cdef Py_ssize_t k
+    for k in range(ROLL_STEP):
+        cells.state[first + k] = <uint8_t>states[k]
+        cells.top_mm[first + k] = <int16_t>tops[k]
+        cells.spread_mm[first + k] = <uint8_t>spreads[k]
+
+
+cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, const Sighted* sighted,
                        float likeness, Rules rules) noexcept nogil:
     cdef int states[MAP_SIDE]
-    cdef float height, noise, lift, spread, top, clip, change, shared, doubt, gain, kept, needed
-    cdef float zero = 0, one = 1, half = 0.5
-    cdef int state, seen, fresh, uneven, millimetres
-    cdef Py_ssize_t k
-    for k in range(count):
-        states[k] = cells.state[first + k]
+    cdef int tops[MAP_SIDE]
+    cdef int spreads[MAP_SIDE]
+    cdef float height, noise, lift, spread, top, clip, change, shared, doubt, gain, kept, needed, last, agreed
+    cdef float zero = 0, one = 1, half = 0.5, two = 2, thousand = 1000
+    cdef int state, seen, fresh, uneven, surprised
+    cdef Py_ssize_t k, group
+    for group in range(count // ROLL_STEP):    # a loop over bytes would take 64 at a time
+        for k in range(ROLL_STEP):
+            states[group * ROLL_STEP + k] = cells.state[first + group * ROLL_STEP + k]
     for k in range(count):
         height, noise = sighted.height[k], sighted.noise[k]
         lift, spread, top = cells.lift[first + k], cells.spread[first + k], cells.top[first + k]
         state = states[k]
-        seen, fresh = height < 2, spread == zero
+        seen, fresh = height < two, spread == zero
 
-        clip = max(rules.least_clip, 10 * noise)
-        change = min(max(height, -clip), clip) - lift
-        shared = likeness * spread * noise
+        # A surprise is a change that two frames running agree on, or one far past any noise.
         doubt = spread * spread + noise * noise
-        gain = max((spread * spread - shared) / (doubt - 2 * shared), rules.least_gain)
-        gain = max(gain, rules.surprised_gain) if change * change > 25 * doubt else gain
-        gain = max(gain, rules.startled_gain) if change * change > 64 * doubt else gain
+        change, last = height - top, cells.change[first + k]
+        agreed = min(change * change, last * last) if change * last > zero else zero
+        surprised = ((agreed * (one - likeness) > rules.twice_sigmas * rules.twice_sigmas * doubt)
+                     | (change * change > rules.once_sigmas * rules.once_sigmas * doubt))
+        cells.change[first + k] = (zero if fresh else change) if seen else last
+
+        shared = likeness * spread * noise
+        gain = max((spread * spread - shared) / (doubt - two * shared), rules.least_gain)
+        gain = max(gain, rules.surprised_gain) if surprised else gain
         gain = one if fresh else min(gain, one)
         gain = gain if seen else zero
         kept = one - gain
-        lift += gain * change
+        clip = max(rules.least_clip, rules.clip_sigmas * noise)
+        change = min(max(height, -clip), clip) - lift
+        clip = clip * two if surprised | fresh else rules.step_sigmas * sqrtf(doubt)
+        lift += gain * min(max(change, -clip), clip)
         spread = sqrtf(kept * kept * spread * spread + gain * gain * noise * noise
-                       + 2 * gain * kept * shared)
+                       + two * gain * kept * shared)
 
-        needed = (max(rules.least_rise, rules.rise_sigmas * spread) if lift > zero
-                  else max(rules.least_drop, rules.drop_sigmas * spread))
+        # One frame's noise has long tails, which a mean over many has not.
+        needed = spread * (rules.sigmas + rules.young_sigmas * min(spread / noise, one))
+        needed = max(needed, rules.least_rise if lift > zero else rules.least_drop)
         needed = needed * rules.holding if state >= RAISED else needed
         uneven = fabsf(lift) > needed
 
         # A frame that misses a thin obstacle, or sees only its side, must not lower its top much.
-        gain = gain if height * lift > half * lift * lift else zero
-        gain = gain * half if fabsf(top) - fabsf(height) > 5 * noise else gain
-        gain = one if (gain > zero) & ((fabsf(height) - fabsf(top) > 5 * noise)
-                                       | (top * lift <= zero)) else gain
+        gain = max(gain, rules.top_gain) if seen & (height * lift > half * lift * lift) else zero
+        gain = one if (gain > zero) & (fabsf(height) - fabsf(top) > rules.clip_sigmas * noise) else gain
         top += gain * (height - top)
         top = top if uneven & (top * lift > lift * lift) else lift
 
@@ -73,14 +92,14 @@ cdef vectorised update(Cells* cells, Py_ssize_t first, int count, const Sighted*
     for k in range(count):
         state = states[k]
         top = cells.top[first + k] if state >= RAISED else zero
-        millimetres = <int>(1000 * top + (half if top > zero else -half))
-        cells.state[first + k] = <uint8_t>state
-        cells.top_mm[first + k] = <int16_t>millimetres
-        cells.spread_mm[first + k] = <uint8_t><int>min(1000 * cells.spread[first + k] + <float>0.99,
-                                                       <float>255)
+        tops[k] = nearest_whole(thousand * top)
+        spreads[k] = min(nearest_whole(thousand * cells.spread[first + k] + <float>0.49), 255)
         cells.occupancy[first + k] = (
-            <uint32_t>0xFFFFFFFF >> (31 - min(max(<int>(top * (1000 // VOXEL_MM)), 0), 31))
+            <uint32_t>0xFFFFFFFF >> (31 - min(max(<int>(top * (thousand / VOXEL_MM)), 0), 31))
             if state == RAISED else 0)
+    for group in range(count // ROLL_STEP):
+        k = group * ROLL_STEP
+        narrow(states + k, tops + k, spreads + k, cells, first + k)
 
 
 cdef void weigh(Cells* cells, const Run* run, const Sighted* sighted,

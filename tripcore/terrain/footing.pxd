@@ -11,8 +11,12 @@ from tripcore.terrain.viewpoint cimport Belt
 cdef class Footing:
     cdef bint known
     cdef double floor_z         # in the given poses' frame, as of the last frame
+    cdef double slope[2]        # a slow mean of the planes' slopes: that of the floor underfoot
 
     # The floor's height above the fitted plane, or NaN if there is no floor. `camera_z` is the
     # given pose's. When the wearer has stepped onto another level, the grid is rebased on it.
     cdef double find(self, PlaneFit plane, double camera_z, const Belt* belt, const Body* wearer,
                      ColumnGrid grid) noexcept nogil
+    # How far the plane's slope is from the one underfoot: at the foot of a ramp, the ramp's.
+    cdef double follow_slope(self, PlaneFit plane) noexcept nogil
+    cdef void restart(self) noexcept nogil

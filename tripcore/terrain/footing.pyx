@@ -1,6 +1,6 @@
 """Chooses the floor among the level surfaces in view."""
 
-from libc.math cimport NAN, exp, fabs, fabsf, isnan, sqrtf
+from libc.math cimport NAN, exp, fabs, fabsf, hypot, isnan, sqrtf
 from libc.string cimport memset
 
 from tripcore.body cimport Body
@@ -16,7 +16,8 @@ cdef enum:
 
 # Metres.
 cdef float BIN = 0.005, SAME_LEVEL = 0.011, NEARNESS = 0.2
-cdef double LAST_FLOOR_SPREAD = 0.015, FIRST_FLOOR_SPREAD = 0.03, HIGHEST_STEP = 0.45
+cdef double FLOOR_SPREAD = 0.015, ANKLE_SPREAD = 0.03, HIGHEST_STEP = 0.45
+cdef double SLOPE_GAIN = 0.02, POSE_SLOPE = 0.02, MOST_BEND = 0.12
 cdef double UNEXPECTED = 0.02       # how likely a floor far from where it is expected, at best
 
 
@@ -114,7 +115,7 @@ cdef class Footing:
         elif wearer:
             expected += lowest_ankle(wearer) - usual_ankle_height()
         level = likeliest_level(&plane.probes, belt, expected,
-                                LAST_FLOOR_SPREAD if self.known else FIRST_FLOOR_SPREAD)
+                                ANKLE_SPREAD if wearer and not self.known else FLOOR_SPREAD)
         if isnan(level):            # something hides the whole belt
             return expected if self.known else NAN
         level = settled(&plane.probes, belt, level)
@@ -135,3 +136,13 @@ cdef class Footing:
             return NAN
         self.known, self.floor_z = True, plane_z + level
         return level
+
+    cdef double follow_slope(self, PlaneFit plane) noexcept nogil:
+        cdef double x = plane.slope[0] - self.slope[0], y = plane.slope[1] - self.slope[1]
+        self.slope[0] += SLOPE_GAIN * x
+        self.slope[1] += SLOPE_GAIN * y
+        return min(max(hypot(x, y) - POSE_SLOPE, 0), MOST_BEND)
+
+    cdef void restart(self) noexcept nogil:
+        self.known = False
+        self.slope[:] = [0, 0]

@@ -14,6 +14,7 @@ cdef struct Cells:              # indexed by column_index; all zero where unseen
     uint32_t occupancy[MAP_CELLS]
     float lift[MAP_CELLS]       # m, running mean of the height, each frame's clipped
     float spread[MAP_CELLS]     # m, its standard deviation
+    float change[MAP_CELLS]     # m, how far the last frame was from `top`
     float top[MAP_CELLS]        # m, running mean over the frames that saw the obstacle itself
 
 cdef class ColumnGrid:
@@ -24,3 +25,15 @@ cdef class ColumnGrid:
     cdef void forget(self, int index, int count) noexcept nogil
     # The level `height` above the floor becomes the floor; all else is forgotten.
     cdef void rebase(self, double height) noexcept nogil
+
+
+cdef union Bits:
+    float real
+    uint32_t whole
+
+
+cdef inline int nearest_whole(float value) noexcept nogil:
+    """Rounds in a way that vectorises and is defined for any float: a huge one gives a huge one."""
+    cdef Bits bits
+    bits.real = value + <float>0xC00000     # from 2^23 on, a float's last bit counts ones
+    return <int>(bits.whole - <uint32_t>0x4B400000)

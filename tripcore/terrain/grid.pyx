@@ -24,6 +24,7 @@ cdef class ColumnGrid:
         memset(&self.cells.occupancy[index], 0, count * sizeof(uint32_t))
         memset(&self.cells.lift[index], 0, count * sizeof(float))
         memset(&self.cells.spread[index], 0, count * sizeof(float))
+        memset(&self.cells.change[index], 0, count * sizeof(float))
         memset(&self.cells.top[index], 0, count * sizeof(float))
 
     cdef void centre_on(self, double x, double y) noexcept nogil:
@@ -55,4 +56,4 @@ cdef class ColumnGrid:
             cells.spread[k] *= level
             cells.spread_mm[k] *= level
             cells.top_mm[k] = cells.occupancy[k] = 0
-            cells.lift[k] = cells.top[k] = 0
+            cells.lift[k] = cells.top[k] = cells.change[k] = 0

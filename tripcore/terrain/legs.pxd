@@ -1,14 +1,12 @@
 # Takes the wearer out of a frame's samples. Feet, shanks and thighs are capsules, fat enough for
 # a knee that the feed does not give and for some 40 ms of error in a swinging foot's timing.
 # Only samples inside them, and their neighbours, go: floor seen past a leg is kept.
-from libc.stdint cimport uint8_t
-
 from tripcore.body cimport Body
 from tripcore.terrain.samples cimport MAX_COLUMNS, MAX_SAMPLES, Samples
 from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef class LegMask:
-    cdef uint8_t hits[MAX_SAMPLES + 2 * MAX_COLUMNS + 2]    # scratch, with a margin at each end
+    cdef int hits[MAX_SAMPLES + 2 * MAX_COLUMNS + 2]    # scratch, with a margin at each end
 
     cdef void apply(self, Samples samples, const Viewpoint* view, const Body* wearer) noexcept nogil
 

@@ -1,7 +1,6 @@
 """Takes the wearer's legs and feet out of a frame's samples."""
 
 from libc.math cimport hypot, sqrt
-from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from tripcore.body cimport HAS_PELVIS, HAS_TOES, Body
@@ -78,7 +77,7 @@ cdef inline bint meets_row(const Capsule* limb, float down) noexcept nogil:
 
 
 cdef vectorised mark_row(Capsule limb, const float* depth, int columns, float left, float step,
-                         float down, uint8_t* hits) noexcept nogil:
+                         float down, int* hits) noexcept nogil:
     cdef float x, y, z, along, zero = 0, one = 1
     cdef float scale = one / (limb.span[0] * limb.span[0] + limb.span[1] * limb.span[1]
                               + limb.span[2] * limb.span[2])
@@ -91,13 +90,13 @@ cdef vectorised mark_row(Capsule limb, const float* depth, int columns, float le
         x -= along * limb.span[0]
         y -= along * limb.span[1]
         z -= along * limb.span[2]
-        hits[u] |= (x * x + y * y + z * z < limb.radius * limb.radius) & (depth[u] > zero)
+        hits[u] |= max(x * x + y * y + z * z - limb.radius * limb.radius, -depth[u]) < zero
 
 
-cdef vectorised erase(const uint8_t* hits, Py_ssize_t columns, Py_ssize_t start, Py_ssize_t end,
+cdef vectorised erase(const int* hits, Py_ssize_t columns, Py_ssize_t start, Py_ssize_t end,
                       float* depth) noexcept nogil:
     cdef Py_ssize_t k
-    cdef uint8_t near
+    cdef int near
     cdef float kept
     for k in range(start, end):
         near = hits[k - 1] | hits[k] | hits[k + 1] | hits[k - columns] | hits[k + columns]
@@ -110,11 +109,11 @@ cdef class LegMask:
                     const Body* wearer) noexcept nogil:
         cdef Capsule limbs[CAPSULES]
         cdef int columns = samples.columns, first = samples.rows, last = -1, v, k
-        cdef uint8_t* hits = &self.hits[columns + 1]
+        cdef int* hits = &self.hits[columns + 1]
         cdef float down
         shape_leg(view, wearer, 0, limbs)
         shape_leg(view, wearer, 1, limbs + 3)
-        memset(self.hits, 0, (samples.rows + 2) * columns + 2)
+        memset(self.hits, 0, ((samples.rows + 2) * columns + 2) * sizeof(int))
         for v in range(samples.rows):
             down = (v - samples.cy) / samples.fy
             for k in range(CAPSULES):

@@ -22,7 +22,7 @@ cdef inline bint near_wearer(const Body* wearer, double x, double y) noexcept no
 
 cdef void overwrite(Cells* cells, VoxelBlock block, const DepthFrame* frame, const Viewpoint* view,
                     const Body* wearer) noexcept nogil:
-    cdef const double* camera = view.camera.position
+    cdef const double* camera = &view.camera.position[0]
     cdef int first[2]
     cdef double corner[3]
     cdef double x, y

@@ -22,6 +22,7 @@ cdef struct Probes:             # those that are roughly level; m from the camer
 cdef class PlaneFit:
     cdef Probes probes
     cdef Pose camera            # with its tilt corrected, and the plane at z = 0
+    cdef double slope[2]        # of the plane in x and y, by the pose that was given
     cdef int inliers
     cdef bint noisy             # the surface is rougher than rounding can make it
 

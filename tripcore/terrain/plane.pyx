@@ -18,7 +18,7 @@ cdef enum:                      # weighted sums of the normal equations
 
 cdef float STEEPEST = 0.5
 cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
-cdef double LEAST_GATE = 0.003, FIRST_GATE = 0.01, WIDEST_GATE = 0.02     # m for each m of depth
+cdef double LEAST_GATE = 0.003, FIRST_GATE = 0.005, WIDEST_GATE = 0.02     # m for each m of depth
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
 
 cdef struct Plane:              # z = height + slope_x * x + slope_y * y
@@ -106,7 +106,7 @@ cdef int refine(const Probes* probes, Plane* plane) noexcept nogil:
     cdef double s[SUMS]
     cdef double gate = FIRST_GATE, xx, xy, yy, xz, yz, along_x, along_y
     cdef int _round
-    for _round in range(5):
+    for _round in range(6):
         gather_sums(probes, plane[0], gate, s)
         if s[INLIERS] < LEAST_INLIERS:
             return 0
@@ -183,6 +183,7 @@ cdef class PlaneFit:
         if not self.inliers:
             return False
 
+        self.slope[:] = [plane.slope_x, plane.slope_y]
         # The least turn that makes the plane level, so that the heading is kept.
         cdef double length = sqrt(1 + plane.slope_x ** 2 + plane.slope_y ** 2)
         cdef double turn[4]

@@ -8,11 +8,10 @@ from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef enum:
     STRIPS = 16
-    NODES = 33
+    NODES = 32
     READINGS = 5                # across the strip, at each node
     NODE_MM = 100               # along a strip
     STRIP_MM = 190
-    BEHIND_MM = 200             # the first node lies this far behind the camera
     NO_HEIGHT = 9               # stands for a height that was not seen; above any that was
 
 cdef class Relief:
@@ -32,7 +31,7 @@ cdef class Relief:
 
 cdef inline float floor_at(const float* floor, float ahead, float left) noexcept nogil:
     """Interpolates Relief.floor at a place given from the camera."""
-    cdef float node = (ahead + <float>(BEHIND_MM / 1000.0)) * <float>(1000.0 / NODE_MM)
+    cdef float node = ahead * <float>(1000.0 / NODE_MM)
     cdef float strip = left * <float>(1000.0 / STRIP_MM) + <float>((STRIPS - 1) / 2.0)
     node = min(max(node, <float>0), <float>(NODES - 1.001))
     strip = min(max(strip, <float>0), <float>(STRIPS - 1.001))
@@ -41,6 +40,12 @@ cdef inline float floor_at(const float* floor, float ahead, float left) noexcept
     cdef float near = at[0] + (strip - column) * (at[1] - at[0])
     cdef float far = at[STRIPS] + (strip - column) * (at[STRIPS + 1] - at[STRIPS])
     return near + (node - row) * (far - near)
+
+
+cdef inline float floor_under(const float* floor, const float* heading, float x,
+                              float y) noexcept nogil:
+    """The same on the ground frame's axes."""
+    return floor_at(floor, x * heading[0] + y * heading[1], y * heading[0] - x * heading[1])
 
 
 cdef inline float noise_at(float near_noise, float far_noise, float range_) noexcept nogil:

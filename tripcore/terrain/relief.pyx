@@ -21,7 +21,7 @@ cdef float FAR = 1.9                                    # m of range
 
 
 cdef inline float node_ahead(int node) noexcept nogil:
-    return <float>0.001 * (node * NODE_MM - BEHIND_MM)
+    return <float>0.001 * NODE_MM * node
 
 
 cdef inline float strip_left(int strip) noexcept nogil:

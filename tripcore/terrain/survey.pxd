@@ -5,13 +5,12 @@
 # runs on below, the column is a drop, and if it ends early or nowhere, the column is not seen.
 from tripcore.terrain.columns cimport MAP_SIDE, Columns
 from tripcore.terrain.grid cimport MAP_CELLS
+from tripcore.terrain.pattern cimport FixedPattern
 from tripcore.terrain.relief cimport Relief
 from tripcore.terrain.samples cimport MAX_SAMPLES, Projection, Samples
 from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef enum:
-    AHEAD_MM = 3000             # the surveyed rectangle, from the camera
-    ASIDE_MM = 1440
     MAX_RUNS = 2 * MAP_SIDE
 
 cdef struct Run:                # neighbours in y and in memory
@@ -23,12 +22,14 @@ cdef struct Sighted:            # one run's columns
     float noise[MAP_SIDE]       # m, its standard deviation
 
 cdef class Survey:
+    cdef FixedPattern pattern
     cdef Relief relief
     cdef Viewpoint view
     cdef Projection lens
     cdef int columns, rows
     cdef Run runs[MAX_RUNS]
     cdef int run_count
+    cdef int frames                         # 0 at first, then 1 and 2 by turns
     cdef float heights[1 + MAX_SAMPLES]     # NO_HEIGHT, then each sample's above the fitted floor
     cdef float highest[MAP_CELLS + 16]      # by column_index, then spares for the samples that miss
 

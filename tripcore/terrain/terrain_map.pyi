@@ -5,11 +5,35 @@ from numpy.typing import ArrayLike, NDArray
 
 from tripcore.terrain.intrinsics import Intrinsics
 
+CELL: float
+UNSEEN_STATE: int
+FLOOR_STATE: int
+ASSUMED_STATE: int
+RAISED_STATE: int
+SUNKEN_STATE: int
+
 class TerrainMap:
     def __init__(
         self, belt_rectangle: Sequence[float] | None = None, method: str = "default"
     ) -> None: ...
-    def add(self, depth: ArrayLike, camera: Intrinsics, camera_to_ground: ArrayLike) -> int: ...
+    def add(
+        self,
+        depth: ArrayLike,
+        camera: Intrinsics,
+        camera_to_ground: ArrayLike,
+        ankles: ArrayLike | None = None,
+        travel: Sequence[float] = (0.0, 0.0),
+    ) -> int: ...
+    def add_first(
+        self, depth: ArrayLike, camera: Intrinsics, camera_to_ground: ArrayLike
+    ) -> int: ...
+    def floor_noise(self, range_: float) -> float: ...
+    @property
+    def camera_to_floor(self) -> NDArray[np.float64]: ...
+    @property
+    def floor_probes(self) -> int: ...
+    @property
+    def floor_heights(self) -> NDArray[np.float32]: ...
     @property
     def first(self) -> tuple[int, int]: ...
     @property

@@ -1,6 +1,6 @@
 """The rolling map of the ground around the wearer."""
 
-from libc.math cimport exp, fabs, hypot, isnan
+from libc.math cimport fabs, isnan
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 
 from tripcore.body cimport Body
@@ -8,7 +8,8 @@ from tripcore.codes cimport CAMERA_COVERED, CAMERA_FROZEN, NO_FLOOR, NO_POSE
 from tripcore.rigid cimport Pose
 from tripcore.terrain.arguments cimport frame_of, pose_of
 from tripcore.terrain.belt cimport Treadmill
-from tripcore.terrain.columns cimport MAP_SIDE
+from tripcore.terrain.columns cimport (ASSUMED_FLOOR, CELLS_PER_METRE, FLOOR, MAP_SIDE, RAISED,
+                                       SUNKEN, UNSEEN)
 from tripcore.terrain.evidence cimport weigh
 from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
@@ -16,7 +17,7 @@ from tripcore.terrain.grid cimport MAP_CELLS, ColumnGrid
 from tripcore.terrain.legs cimport LegMask
 from tripcore.terrain.paper cimport overwrite
 from tripcore.terrain.plane cimport PlaneFit
-from tripcore.terrain.relief cimport noise_at
+from tripcore.terrain.relief cimport floor_under, noise_at
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.survey cimport Sighted, Survey
 from tripcore.terrain.viewpoint cimport Viewpoint, find_heading
@@ -26,11 +27,13 @@ import numpy as np
 
 from tripcore.errors import InputError
 
+CELL = 1.0 / CELLS_PER_METRE
+UNSEEN_STATE, FLOOR_STATE, ASSUMED_STATE = UNSEEN, FLOOR, ASSUMED_FLOOR
+RAISED_STATE, SUNKEN_STATE = RAISED, SUNKEN
+
 cdef int FROZEN_REPEATS = 8
 cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the window
 cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
-# Noise that is fixed to the image averages away only as the camera moves over the ground.
-cdef double STILL_LIKENESS = 0.6, MOVING_LIKENESS = 0.1, WAVE_LENGTH = 0.02
 
 
 cdef class TerrainMap:
@@ -54,7 +57,8 @@ cdef class TerrainMap:
 
     cdef void clear(self) noexcept nogil:
         self.grid.forget(0, MAP_CELLS)
-        self.footing.known = False
+        self.footing.restart()
+        self.survey.frames = self.survey.pattern.rows = 0
 
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
                         const Body* wearer, const double* travel) noexcept nogil:
@@ -69,16 +73,14 @@ cdef class TerrainMap:
         if isnan(level):
             return NO_FLOOR
         view.camera.position[2] -= level
+        view.bend = self.footing.follow_slope(self.plane)
         if self.block is not None and fabs(self.footing.floor_z) < 0.1:
             view.camera = camera_to_ground[0]       # the paper knows its floor: z = 0
         find_heading(&view.camera, view.heading)
-        cdef double moved = hypot(view.camera.position[0] - self.view.camera.position[0],
-                                  view.camera.position[1] - self.view.camera.position[1])
         self.move_to(&view)
         cdef int k
         if self.block is None:
-            self.gather(MOVING_LIKENESS
-                        + (STILL_LIKENESS - MOVING_LIKENESS) * exp(-moved / WAVE_LENGTH), wearer)
+            self.gather(wearer)
         else:
             overwrite(&self.grid.cells, self.block, frame, &view, wearer)
         if self.treadmill.present:
@@ -108,7 +110,7 @@ cdef class TerrainMap:
         self.columns = self.grid.columns
         self.survey.lay_runs(view, &self.columns)
 
-    cdef void gather(self, float likeness, const Body* wearer) noexcept nogil:
+    cdef void gather(self, const Body* wearer) noexcept nogil:
         cdef Sighted sighted
         cdef int k
         if wearer:
@@ -116,7 +118,7 @@ cdef class TerrainMap:
         self.survey.take(self.samples, &self.columns)
         for k in range(self.survey.run_count):
             self.survey.sight(&self.survey.runs[k], &sighted)
-            weigh(&self.grid.cells, &self.survey.runs[k], &sighted, likeness)
+            weigh(&self.grid.cells, &self.survey.runs[k], &sighted, self.survey.pattern.likeness)
 
     def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0)):
         """Merge one frame and return its fault reasons. `ankles` is (2, 3), in the ground frame."""
@@ -130,6 +132,11 @@ cdef class TerrainMap:
         wearer.ankle, wearer.has = ankles, 0
         wearer.toe = wearer.ankle
         return self.merge(&frame, &pose, &wearer, travelled)
+
+    def add_first(self, depth, camera, camera_to_ground):
+        """Forget everything, then `add`."""
+        self.clear()
+        return self.add(depth, camera, camera_to_ground)
 
     @property
     def camera_to_floor(self):
@@ -154,6 +161,23 @@ cdef class TerrainMap:
     def first(self):
         """The cell (i, j) at index [0, 0] of the arrays below, which are copies."""
         return (self.columns.first[0], self.columns.first[1])
+
+    @property
+    def floor_heights(self):
+        """The last frame's local floor, in metres above z = 0 of `camera_to_floor`."""
+        cdef float[:, ::1] heights = np.empty((MAP_SIDE, MAP_SIDE), np.float32)
+        cdef const double* camera = self.view.camera.position
+        cdef int i, j
+        for i in range(MAP_SIDE):
+            for j in range(MAP_SIDE):
+                heights[i, j] = floor_under(
+                    &self.survey.relief.floor[0][0], self.view.heading,
+                    (self.columns.first[0] + i + 0.5) / CELLS_PER_METRE - camera[0],
+                    (self.columns.first[1] + j + 0.5) / CELLS_PER_METRE - camera[1])
+        return heights.base
+
+    def debug(self):
+        return self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.lift[0]), self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.spread[0])
 
     @property
     def state(self):

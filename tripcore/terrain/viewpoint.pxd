@@ -10,6 +10,7 @@ cdef struct Belt:               # a rectangle, in metres from the camera on the 
 cdef struct Viewpoint:
     Pose camera                 # to the ground frame, with the floor at z = 0
     float heading[2]            # unit vector of the camera's forward direction along the floor
+    float bend                  # how much the slope underfoot may differ from the fitted floor's
     Belt belt                   # the part that is mapped
 
 

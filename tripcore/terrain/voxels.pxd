@@ -12,8 +12,8 @@ cdef class VoxelBlock:
     # Bit k of words[i * BLOCK_SIDE + j]: a point fell in layer k. Layer 0 takes all that is lower.
     cdef uint32_t words[BLOCK_SIDE * BLOCK_SIDE]
     # One byte a voxel while filling, since plain stores never wait for each other; then a spare
-    # for the points that miss.
-    cdef uint8_t marks[BLOCK_LAYERS * BLOCK_SIDE * BLOCK_SIDE + 1]
+    # layer for the points that miss.
+    cdef uint8_t marks[(BLOCK_LAYERS + 1) * BLOCK_SIDE * BLOCK_SIDE]
 
     # `corner` is the block's lowest x, y and z in the pose's parent frame.
     cdef void fill(self, const DepthFrame* frame, const Pose* camera,

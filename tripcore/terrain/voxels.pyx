@@ -7,6 +7,7 @@ from tripcore.simd cimport vectorised
 from tripcore.terrain.arguments cimport frame_of, pose_of
 from tripcore.terrain.columns cimport CELLS_PER_METRE
 from tripcore.terrain.frame cimport MAX_WIDTH, DepthFrame
+from tripcore.terrain.grid cimport nearest_whole
 
 import numpy as np
 
@@ -17,19 +18,17 @@ cdef enum:
 
 cdef inline void index_row(const uint16_t* row, int width, const float* start, const float* step,
                            const float* origin, int32_t* indices) noexcept nogil:
-    cdef int u
-    cdef float depth, x, y, z, side = BLOCK_SIDE, layers = BLOCK_LAYERS, zero = 0
-    cdef int32_t inside
+    cdef int u, i, j, layer
+    cdef float depth, x, y, z
     for u in range(width):
         depth = row[u]
         x = origin[0] + depth * (start[0] + step[0] * u)
         y = origin[1] + depth * (start[1] + step[1] * u)
         z = origin[2] + depth * (start[2] + step[2] * u)
-        z = z if z > zero else zero
-        inside = ((depth > zero) & (x >= zero) & (x < side) & (y >= zero) & (y < side)
-                  & (z < layers))
-        indices[u] = (<int32_t>z * LAYER + <int32_t>x * BLOCK_SIDE + <int32_t>y if inside
-                      else <int32_t>SPARE)
+        i, j, layer = nearest_whole(x), nearest_whole(y), max(nearest_whole(z), 0)
+        layer = BLOCK_LAYERS if (i | j | (row[u] - 1) >> 16) & -BLOCK_SIDE else layer
+        indices[u] = (min(layer, <int>BLOCK_LAYERS) * LAYER
+                      + ((i * BLOCK_SIDE | j) & (LAYER - 1)))
 
 
 cdef vectorised mark(const DepthFrame* frame, const Pose* camera, const double* corner,
@@ -42,7 +41,7 @@ cdef vectorised mark(const DepthFrame* frame, const Pose* camera, const double* 
     cdef double left = -frame.camera.cx / frame.camera.fx, down
     cdef int width = frame.camera.width, u, v, k
     for k in range(3):
-        origin[k] = (camera.position[k] - corner[k]) * CELLS_PER_METRE
+        origin[k] = (camera.position[k] - corner[k]) * CELLS_PER_METRE - 0.5     # rounds down
         step[k] = scale * camera.rotation[k][0] / frame.camera.fx
     for v in range(frame.camera.height):
         down = (v - frame.camera.cy) / frame.camera.fy
