@@ -1,0 +1,1 @@
+"""The guided procedure of `tripcore calibrate`."""

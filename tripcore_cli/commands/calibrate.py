@@ -1,0 +1,69 @@
+"""`tripcore calibrate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tripcore import InputError
+from tripcore_cli.loop_options import ConfigOption, ListenOption, PeerOption
+from tripcore_cli.output import JsonFlag, print_json, print_table
+
+
+def command(
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Where to write it.",
+            show_default="the setting camera.calibration, or calibration.npz",
+        ),
+    ] = None,
+    config: ConfigOption = None,
+    listen: ListenOption = None,
+    peer: PeerOption = None,
+    feed_in_room: Annotated[
+        bool,
+        typer.Option(
+            "--feed-in-room",
+            help="With markers: the feed neither travels nor drifts, so trust the markers alone.",
+        ),
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find where the camera sits, and its delay, while the wearer bows and leans for 30 s."""
+    from bridge.logs import start_logging
+    from bridge.settings import load_settings
+    from tripcore.pose.calibrating import calibrate
+    from tripcore_cli.calibration.guide import guide
+    from tripcore_cli.calibration.results import as_rows
+
+    start_logging()
+    settings = load_settings(config, {"network.listen": listen, "network.peer": peer})
+    if settings.camera.source == "none":
+        raise InputError("cannot calibrate with camera.source set to none")
+    out = out or settings.camera.calibration or Path("calibration.npz")
+    _check_target(out)
+    # The file that the settings name need not exist yet.
+    uncalibrated = settings.camera.model_copy(update={"calibration": None})
+    outcome = calibrate(guide(settings.model_copy(update={"camera": uncalibrated})), feed_in_room)
+    outcome.calibration.save(out)
+    if as_json:
+        print_json({"file": str(out), **asdict(outcome)})
+        return
+    print_table("The camera", ["what", "found"], as_rows(outcome))
+    print(f"Wrote {out}. `tripcore run` uses the file that the setting camera.calibration names.")
+
+
+def _check_target(out: Path) -> None:
+    """Before the wearer goes to any trouble."""
+    from tripcore.pose.calibration import Calibration
+
+    if not out.parent.is_dir():
+        raise InputError(f"cannot write {out}: there is no folder {out.parent}")
+    if out.exists():
+        try:
+            Calibration.load(out)
+        except InputError as error:
+            raise InputError(f"only a calibration is ever replaced, and {error}") from error
