@@ -1,5 +1,7 @@
-function [left_ankle, right_ankle] = tripcore_example_feet(time) %#codegen
+function [left_ankle, right_ankle] = tripcore_example_feet(time)
 %TRIPCORE_EXAMPLE_FEET Made-up ankles on a treadmill at 0.8 m/s, to try the link with no suit.
+
+%#codegen
 left_ankle = ankle(time, 0.1);
 right_ankle = ankle(time + 0.65, -0.1);
 end

@@ -1,5 +1,5 @@
 function [verdict, state] = tripcore_failsafe(state, received, clock_time, feet_time, ...
-                                              accept_simulated) %#codegen
+                                              accept_simulated)
 %TRIPCORE_FAILSAFE The verdict that is safe to act on now. Call it in every step.
 %   STATE             from TRIPCORE_FAILSAFE_START, then from the last call
 %   RECEIVED          what the UDP block gives, new or held: 64 doubles or 512 uint8; or []
@@ -9,6 +9,8 @@ function [verdict, state] = tripcore_failsafe(state, received, clock_time, feet_
 %
 %   The level is 0 (unknown), with no advice, when the sequence has stalled for 100 ms, when the
 %   verdict answers feet over 100 ms old, or when it is simulated. Test level == 1, never level < 2.
+
+%#codegen
 patience = 0.1;
 simulated_bit = 2^24;
 

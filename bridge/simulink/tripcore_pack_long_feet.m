@@ -1,8 +1,10 @@
 function message = tripcore_pack_long_feet(feet, left_toe, right_toe, left_rotation, ...
-                                           right_rotation, pelvis, pelvis_rotation) %#codegen
+                                           right_rotation, pelvis, pelvis_rotation)
 %TRIPCORE_PACK_LONG_FEET The long feet message: 32 doubles.
 %   FEET comes from TRIPCORE_PACK_FEET. Points are x, y, z and rotations are w, x, y, z.
 %   Give [] for a part that you never have. A part with NaN in it is left out of this sample.
+
+%#codegen
 message = zeros(32, 1);
 message(1:10) = feet;
 message(1) = 7302;

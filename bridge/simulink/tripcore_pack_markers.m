@@ -1,6 +1,8 @@
-function message = tripcore_pack_markers(sequence, time, first, second, third) %#codegen
+function message = tripcore_pack_markers(sequence, time, first, second, third)
 %TRIPCORE_PACK_MARKERS The three markers on the camera: 14 doubles.
 %   Each is x, y, z in metres. NaN, or NDI's huge negative number, means that it is hidden.
+
+%#codegen
 message = zeros(14, 1);
 message(1:2) = [7305; 1];
 message(3) = sequence;

@@ -1,6 +1,8 @@
-function values = tripcore_read_verdict(received) %#codegen
+function values = tripcore_read_verdict(received)
 %TRIPCORE_READ_VERDICT The 64 values of a verdict, or zeros if RECEIVED is not a sound verdict.
 %   RECEIVED is 64 doubles or 512 uint8, in either byte order.
+
+%#codegen
 values = zeros(64, 1);
 if isa(received, 'uint8') && numel(received) == 512
     values(:) = typecast(received(:), 'double');

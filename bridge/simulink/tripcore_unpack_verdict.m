@@ -1,6 +1,8 @@
-function verdict = tripcore_unpack_verdict(received) %#codegen
+function verdict = tripcore_unpack_verdict(received)
 %TRIPCORE_UNPACK_VERDICT A verdict's fields by name; all zero if RECEIVED is not a verdict.
 %   This does not know whether the verdict is fresh. Act only on what TRIPCORE_FAILSAFE returns.
+
+%#codegen
 values = tripcore_read_verdict(received);
 verdict.sequence = values(3);
 verdict.time = values(4);

@@ -1,6 +1,7 @@
 """Each feed against `tripcore run` itself, in real time."""
 
 import threading
+import time
 from contextlib import ExitStack, closing
 
 import pytest
@@ -69,11 +70,11 @@ def test_osc_in_and_out(closer, tmp_path):
             stranger.sendto(as_osc(feet), inward)
 
     in_background(closer, feed)
-    heard = {}
+    heard, deadline = {}, time.monotonic() + 60
     while not heard.keys() >= {"/tripcore/left/landing", "/tripcore/right/heel_strike"}:
         message = OscMessage(rig.recv(512))
         heard[message.address] = message.params
-        assert run.process.poll() is None
+        assert time.monotonic() < deadline, run.log
     assert heard["/tripcore/level"] == [0] and heard["/tripcore/reasons"][0] & Reason.NO_CAMERA
     assert abs(heard["/tripcore/left/landing"][0]) < 2
     run.stop()
