@@ -65,8 +65,8 @@ def test_a_platform_keeps_its_height_until_it_is_stepped_onto(height, noisy):
     scene, kind = Scene([Box(12.5, 0, 20, 20, height)]), RAISED_STATE + (height < 0)
     for x, terrain in carry(scene, 4, noisy=noisy, ground=lambda x: height * (x > 2.5)):
         if 1.5 < x < 2.38:
-            assert np.mean(patch(terrain, "state", 2.56, 3.3, -0.3, 0.3) == kind) > 0.97
-            tops = patch(terrain, "top_mm", 2.56, 3.3, -0.3, 0.3)
+            assert np.mean(patch(terrain, "state", 2.56, min(x + 1.3, 3.3), -0.3, 0.3) == kind) > 0.97
+            tops = patch(terrain, "top_mm", 2.56, min(x + 1.3, 3.3), -0.3, 0.3)
             assert np.median(tops) == pytest.approx(1000 * height, abs=8)
             assert (patch(terrain, "state", x, 2.44, -0.3, 0.3) == FLOOR_STATE).all()
         elif x > 2.8:

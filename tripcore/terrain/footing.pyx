@@ -13,6 +13,7 @@ from tripcore.terrain.viewpoint cimport Belt, on_belt
 cdef enum:
     BINS = 256
     LEAST_PROBES = 4
+    NEAREST_PROBES = 120        # the map is surest of these, which come first
 
 # Metres.
 cdef float BIN = 0.005, SAME_LEVEL = 0.011, NEARNESS = 0.2
@@ -83,7 +84,7 @@ cdef double mapped_level(PlaneFit plane, const Columns* columns, double level) n
     cdef double height, heights = 0
     cdef int k, seen = 0, uneven = 0
     for k in range(probes.count):
-        if fabsf(probes.z[k] - <float>level) < SAME_LEVEL:
+        if seen < NEAREST_PROBES and fabsf(probes.z[k] - <float>level) < SAME_LEVEL:
             height = mapped_height(columns, plane.camera.position[0] + probes.x[k],
                                    plane.camera.position[1] + probes.y[k])
             if not isnan(height):

@@ -4,10 +4,12 @@ from libc.math cimport exp, fabsf, hypot
 from libc.string cimport memset
 
 from tripcore.simd cimport floats_in, floats_out, vectorised
+from tripcore.terrain.relief cimport median_of_three
 from tripcore.terrain.samples cimport Samples
 
 cdef enum:
     SPOT_REACH = 6      # samples
+    WIDE_REACH = 22
 
 cdef float FLOOR_SIGMAS = 6, SPOT_SIGMAS = 30
 cdef double TRAIL_GAIN = 0.3
@@ -24,16 +26,19 @@ def tune(a, b, c):
 
 cdef vectorised absorb(floats_in heights, floats_in depth, Py_ssize_t count, float gain, float noise,
                        floats_out bias) noexcept nogil:
-    cdef float gate, zero = 0, floor_gate = FLOOR_SIGMAS * noise, spot = SPOT_SIGMAS / FLOOR_SIGMAS
+    cdef float level, own, gate, zero = 0, floor_gate = FLOOR_SIGMAS * noise
+    cdef float spot = SPOT_SIGMAS / FLOOR_SIGMAS
     cdef int learn
     cdef Py_ssize_t k
-    for k in range(SPOT_REACH, count - SPOT_REACH):
-        gate = floor_gate * depth[k]
+    for k in range(WIDE_REACH, count - WIDE_REACH):
+        # What both sides share is a platform or a ramp, not noise.
+        level = median_of_three(heights[k - WIDE_REACH], heights[k + WIDE_REACH], zero)
+        own, gate = heights[k] - level, floor_gate * depth[k]
         # A spot with floor on both sides may be far off and still be noise.
-        learn = ((fabsf(heights[k]) < gate)
-                 | ((fabsf(heights[k]) < spot * gate) & (fabsf(heights[k - SPOT_REACH]) < gate)
-                    & (fabsf(heights[k + SPOT_REACH]) < gate)))
-        bias[k] += gain * heights[k] / max(depth[k], <float>0.1) if learn else zero
+        learn = ((fabsf(own) < gate)
+                 | ((fabsf(own) < spot * gate) & (fabsf(heights[k - SPOT_REACH]) < gate)
+                    & (fabsf(heights[k + SPOT_REACH]) < gate))) & (fabsf(level) < gate)
+        bias[k] += gain * own / max(depth[k], <float>0.1) if learn else zero
 
 
 cdef class FixedPattern:

@@ -14,11 +14,12 @@ cdef enum:
     BINS = 512
 
 cdef enum:                      # weighted sums of the normal equations
-    ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, SHARE, INLIERS, SUMS
+    ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, INLIERS, SUMS
 
 cdef float STEEPEST = 0.5
 cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
-cdef double LEAST_GATE = 0.003, FIRST_GATE = 0.005, WIDEST_GATE = 0.02     # m for each m of depth
+cdef double LEAST_GATE = 0.003, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
+cdef double GATE_SIGMAS = 3.3
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
 
 cdef struct Plane:              # z = height + slope_x * x + slope_y * y
@@ -82,7 +83,7 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
             k = block * LANES + lane
             x, y = probes.x[k], probes.y[k]
             z = probes.z[k] - plane.height - plane.slope_x * x - plane.slope_y * y
-            share = max(one - z * z * probes.weight[k] * scale, zero)
+            share = max(one - z * z * scale, zero)
             share = share * share if probes.weight[k] > zero else zero
             weight = share * probes.weight[k]
             sums[ONE][lane] += weight
@@ -95,7 +96,6 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
             sums[XZ][lane] += weight * x * z
             sums[YZ][lane] += weight * y * z
             sums[SCATTER][lane] += weight * z * z
-            sums[SHARE][lane] += share
             sums[INLIERS][lane] += one if share > zero else zero
     for k in range(SUMS):
         out[k] = total(sums[k])
@@ -120,7 +120,7 @@ cdef int refine(const Probes* probes, Plane* plane) noexcept nogil:
         plane.slope_x += along_x
         plane.slope_y += along_y
         plane.height += (s[Z] - along_x * s[X] - along_y * s[Y]) / s[ONE]
-        gate = min(max(4.2 * sqrt(s[SCATTER] / s[SHARE]), LEAST_GATE), WIDEST_GATE)
+        gate = min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE), WIDEST_GATE)
     return <int>s[INLIERS]
 
 
@@ -177,7 +177,7 @@ cdef class PlaneFit:
         self.probe(samples, guess)
         for k in range(7):
             shift_slope(probes, radius, &plane)
-            radius = max(0.5 * radius, 0.1)
+            radius = max(0.5 * radius, 0.08)
         plane.height = commonest_height(probes, &plane)
         self.inliers = refine(probes, &plane)
         if not self.inliers:

@@ -29,6 +29,10 @@ cdef class Relief:
     cdef void undo_parallax(self) noexcept nogil
 
 
+cdef inline float median_of_three(float a, float b, float c) noexcept nogil:
+    return max(min(a, b), min(max(a, b), c))
+
+
 cdef inline float floor_at(const float* floor, float ahead, float left) noexcept nogil:
     """Interpolates Relief.floor at a place given from the camera."""
     cdef float node = ahead * <float>(1000.0 / NODE_MM)

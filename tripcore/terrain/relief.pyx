@@ -10,11 +10,12 @@ from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 cdef enum:
     NOISE_BINS = 128
     LEAST_READINGS = 30
+    START_NODES = 6             # further on, agreeing with the floor may be mere noise
     ALL_NODES = NODES * STRIPS
 
 cdef float HIGHEST_FLOOR = 0.45                         # m, either way from the fitted floor
 cdef float STEEPEST_RISE = 0.018, LEAST_RISE = 0.002    # m from node to node
-cdef float LEAST_GATE = 0.005                           # m
+cdef float LEAST_GATE = 0.005, WIDEST_START = 0.009     # m
 cdef float PULL = 0.5
 cdef float NOISE_BIN = 0.0001, LEAST_NOISE = 0.0004, USUAL_NOISE = 0.003    # for each m of range
 cdef float FAR = 1.9                                    # m of range
@@ -31,10 +32,6 @@ cdef inline float strip_left(int strip) noexcept nogil:
 cdef inline float range_of(int node, int strip, float camera_height) noexcept nogil:
     cdef float ahead = node_ahead(node), left = strip_left(strip)
     return sqrtf(ahead * ahead + left * left + camera_height * camera_height)
-
-
-cdef inline float median_of_three(float a, float b, float c) noexcept nogil:
-    return max(min(a, b), min(max(a, b), c))
 
 
 cdef inline float median_of_five(float a, float b, float c, float d, float e) noexcept nogil:
@@ -176,8 +173,8 @@ cdef class Relief:
     cdef void follow_strip(self, int strip, int inward) noexcept nogil:
         """Start from the first node that agrees with the fitted floor or with the inner strips."""
         cdef float gates[NODES]
-        cdef float inner, onward, seen
-        cdef int node, start = -1
+        cdef float inner, onward, seen, miss
+        cdef int node, start = -1, tried = 0
         for node in range(NODES):
             gates[node] = max(LEAST_GATE, 2 * noise_at(self.near_noise, self.far_noise,
                                                        range_of(node, strip, self.camera_height)))
@@ -186,9 +183,9 @@ cdef class Relief:
             onward = 2 * inner - self.floor[node][strip + 2 * inward]
             self.floor[node][strip] = inner
             seen = self.measured[node][strip]
-            if start < 0 and fabsf(seen - median_of_three(inner, onward, seen)) < gates[node]:
-                start = node
-            elif start < 0 and fabsf(seen) < gates[node]:
+            tried += is_seen(seen)
+            miss = min(fabsf(seen), fabsf(seen - median_of_three(inner, onward, seen)))
+            if start < 0 and tried <= START_NODES and miss < min(gates[node], WIDEST_START):
                 start = node
         if start >= 0:
             self.floor[start][strip] = self.measured[start][strip]
