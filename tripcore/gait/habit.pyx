@@ -8,10 +8,10 @@ cdef enum:
     ROW = CONTEXT + OUTCOME
     MARKS = 4
 
-cdef float MEMORY = 12          # steps of each foot
+cdef float MEMORY = 16          # steps of each foot
 cdef float BORROWED = 1         # steps that the other foot's habit is worth, at most
 cdef float ODD = 0.1            # m of Pace at which a stride counts half
-cdef float NEW = 0.09           # ... and at which a steady one halves the habit
+cdef float NEW = 0.11           # ... and at which a steady one halves the habit
 
 
 cdef inline void mark(const Context* context, float share, float* marks) noexcept nogil:

@@ -62,15 +62,16 @@ cdef float blend(const Prior* prior, Walker* walker, const Recollection* recalle
     cdef float usual_variance[OUTPUTS]
     cdef float novelty = 0, widening, steady, apart, strain, against_habit, against_network, doubt
     cdef int i
+    cdef float size = max(walker.learned.habit.pace[0], 1)  # m: errors grow with the stride
     regress(&prior.regression, walker.slopes, recalled, usual, usual_variance)
     for i in range(ANKLE_DEVIATIONS):
         novelty += recalled.deviation[i] ** 2 / (ANKLE_DEVIATIONS * NOVEL * NOVEL)
-    novelty = min(novelty, 100)
-    widening = 1 + 1 / (recalled.steps + 0.001) + novelty * novelty * novelty
+    novelty = min(novelty / (size * size), 100)
+    widening = 1 + 3 / (recalled.steps + 0.001) + novelty * novelty * novelty
     steady = usual_variance[0] + usual_variance[1]
     # The two disagree far more when a step is pushed or goes wrong than when the network errs.
     apart = (mean[0] - usual[0]) ** 2 + (mean[1] - usual[1]) ** 2
-    strain = apart / (DISAGREEMENT * DISAGREEMENT)
+    strain = apart / (DISAGREEMENT * size) ** 2
     against_habit = widening * steady + apart * (
         0.15 * novelty + strain * (3 if assisted else 0.03 * strain))
     # The network's errors on a new walker repeat from step to step, and it cannot know that.

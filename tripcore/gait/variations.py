@@ -38,6 +38,7 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
     first = int(random.integers(max(len(track.values) - length, 0) + 1))
     values, has = track.values[first : first + length].copy(), track.has
     swings = [(f, a - first, b - first) for f, a, b in swings if first + 4 < a < b < first + length]
+    landings = [end for _, _, end in swings]
     straight = _lay_along_x(values)
     _move_markers(values, random, straight)
     if straight:
@@ -53,7 +54,7 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
         _bend(values, swings, grid, stretch, curvature, random)
     values[..., [X, Y, Z, TOE, PELVIS_X, PELVIS_Y]] *= np.exp(random.uniform(-0.18, 0.15))
     values[..., LIFT] *= np.exp(random.normal(0, 0.1))
-    values = _retimed(values, random, wild)
+    values = _retimed(values, landings, random, wild)
     values[..., :3] += random.normal(0, random.choice([0, 0.0003, 0.001]), values[..., :3].shape)
     for part in (HAS_PELVIS, HAS_SHOE):
         if wild and random.random() < 0.4:
@@ -98,7 +99,7 @@ def _course(grid: Floats, random: Random, wild: bool) -> tuple[Floats, Floats]:
     """At each point of `grid`: how much longer strides are there, and the curvature in rad/m."""
     unevenness = random.choice([0.01, 0.04, 0.12] if wild else [0, 0.01, 0.04])
     stretch = np.exp(
-        random.uniform(-0.25, 0.2) + unevenness * _wander(random, len(grid), 25 if wild else 60)
+        random.uniform(-0.25, 0.28) + unevenness * _wander(random, len(grid), 25 if wild else 60)
     )
     winding = random.choice([0, 0, 0.03, 0.15] if wild else [0, 0, 0.01, 0.04])
     curvature = winding * _wander(random, len(grid), 20)
@@ -198,12 +199,21 @@ def _bend(
     values[..., PELVIS_X], values[..., PELVIS_Y] = pelvis.real, pelvis.imag
 
 
-def _retimed(values: Floats, random: Random, wild: bool) -> Floats:
+def _retimed(values: Floats, landings: list[int], random: Random, wild: bool) -> Floats:
     from scipy.interpolate import CubicSpline
 
     unevenness = random.choice([0.005, 0.02, 0.06] if wild else [0, 0.005, 0.015])
-    rate = np.exp(random.uniform(-0.22, 0.22) + unevenness * _wander(random, 2 * len(values), 50))
+    rate = np.exp(random.uniform(-0.25, 0.28) + unevenness * _wander(random, 2 * len(values), 50))
     samples = np.cumsum(rate)
+    if wild and len(landings) > 1:
+        # Everyone hurries through other parts of the step, and many limp a little.
+        steps = CubicSpline(np.unique(landings), np.arange(len(set(landings))), bc_type="natural")
+        ends = np.clip(samples, landings[0], landings[-1])
+        step = (landings[-1] - landings[0]) / (len(landings) - 1)
+        angle = 2 * np.pi * (steps(ends) + (samples - ends) / step)
+        for turns, most in ((0.5, 0.02), (1, 0.025), (2, 0.008)):
+            samples += random.uniform(0, most) * step * np.sin(turns * angle + random.uniform(0, 7))
+        samples = samples[samples > 0]
     return np.asarray(
         CubicSpline(np.arange(len(values)), values)(samples[samples < len(values) - 1])
     )
