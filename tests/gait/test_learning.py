@@ -138,7 +138,7 @@ def test_recorded_walkers_with_a_prior_fitted_without_them(data):
         walks.part(read_walk(path), 0, 55) for path in sorted((data / "walks").glob("*.npz"))
     ]
     left_out = [walk for walk in everyone if walk.name.startswith(("moore", "wbds_01"))]
-    prior = fit_prior([w for w in everyone if all(w is not x for x in left_out)], effort=0.25)
+    prior = fit_prior([w for w in everyone if all(w is not x for x in left_out)], effort=0.15)
     for feed, most in (("ankles", (2.9, 2.5, 1.9)), ("pelvis", (2.6, 2.2, 1.7))):
         figures = summary(pooled([evaluate(walk, profile=prior, feed=feed) for walk in left_out]))
         errors = [figures[f"error_{lead}ms_cm"] for lead in (450, 300, 150)]

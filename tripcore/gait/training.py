@@ -21,8 +21,8 @@ from tripcore.gait.variations import varied
 from tripcore.walk import Floats, Walk
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
-PIECES = 2000  # varied pieces of walk, and rounds of the network's training, at an effort of 1
-ROUNDS = 5000
+PIECES = 2600  # varied pieces of walk, and rounds of the network's training, at an effort of 1
+ROUNDS = 12000
 PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time

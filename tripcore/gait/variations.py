@@ -45,6 +45,7 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
         grid = np.arange(values[..., X].min() - 2, values[..., X].max() + 2, COURSE_STEP)
         stretch, curvature = _course(grid, random, wild)
         if wild:
+            _restyle(values, random)
             _push_steps(values, swings, random)
             for stop, chance in ((False, 0.25), (True, 0.22)):
                 if random.random() < chance and len(swings) >= 6:
@@ -93,6 +94,19 @@ def _move_markers(values: Floats, random: Random, straight: bool) -> None:
         swerve = (values[..., Y] - lanes) * random.uniform(0.75, 1.25)
         values[..., Y] = lanes.mean() + np.array([0.5, -0.5]) * width + swerve
         values[..., YAW] += np.array([1, -1]) * random.normal(0, 0.14)
+
+
+def _restyle(values: Floats, random: Random) -> None:
+    """Other ways to swing a foot: rising sooner or later, in a wider arc, with another sway."""
+    speed = np.gradient(values[..., X], axis=0)
+    speed /= speed.max()
+    arcs = np.stack([speed, speed**3, values[..., Z] / values[..., Z].max()], axis=-1)
+    values[..., Y] += np.array([1, -1]) * (arcs @ random.normal(0, 0.01, 3))
+    values[..., Z] += random.normal(0, 1.2) * np.gradient(values[..., Z], axis=0)
+    values[..., Z] += np.maximum(arcs @ random.normal(0, 0.012, 3), -0.5 * values[..., Z])
+    apart = values[:, 0, X] - values[:, 1, X]
+    sway = np.column_stack([apart, np.gradient(apart)])
+    values[..., PELVIS_Y] += (sway / sway.std(axis=0) @ random.normal(0, 0.007, 2))[:, None]
 
 
 def _course(grid: Floats, random: Random, wild: bool) -> tuple[Floats, Floats]:
