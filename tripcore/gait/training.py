@@ -71,13 +71,16 @@ def fit_prior(
 
     # A long walk says more than a short one, but it is still only one person.
     shares = np.array([samples for _, _, samples in sources]) ** 0.6
-    picks = random.choice(len(sources), int(effort * PIECES), p=shares / shares.sum())
-    wild = Examples.joined(
-        [
-            Examples.of(varied(*sources[pick][:2], random, PIECE_SECONDS, wild=True), 0.3, random)
-            for pick in progress(list(picks), "Varying the walks")
-        ]
-    )
+
+    def pieces(count: float, restyled: bool, what: str) -> Examples:
+        picks = random.choice(len(sources), int(count), p=shares / shares.sum())
+        made = (
+            varied(*sources[pick][:2], random, PIECE_SECONDS, wild=True, restyled=restyled)
+            for pick in progress(list(picks), what)
+        )
+        return Examples.joined([Examples.of(track, 0.3, random) for track in made])
+
+    wild = pieces(effort * PIECES, True, "Varying the walks")
     steady = [
         Examples.of(varied(track, swings, random, STEADY_SECONDS[1], wild=False), 0.5, random)
         for track, swings, _ in long
@@ -85,7 +88,9 @@ def fit_prior(
     ]
     prior = np.zeros(1, layouts.PRIOR)[0]
     network = fit_network(wild.inputs, wild.outcomes, int(effort * ROUNDS), random)
-    for name, values in (network | _fit_slopes(steady) | _fit_shapes(wild.swings)).items():
+    # Made-up styles keep the network from knowing people by their swings, but are no true shapes.
+    shapes = _fit_shapes(pieces(effort * PIECES / 3, False, "Measuring swings").swings)
+    for name, values in (network | _fit_slopes(steady) | shapes).items():
         prior[name] = values
     return Profile(prior=prior)
 

@@ -32,7 +32,9 @@ FLAT = 12  # samples from a swing's ends to the foot lying flat
 LEAN = 0.095  # s²: the body's height over gravity, which puts the feet outside of a turn
 
 
-def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: bool) -> Track:
+def varied(
+    track: Track, swings: Swings, random: Random, seconds: float, wild: bool, restyled: bool = False
+) -> Track:
     """A piece of the track as another might walk it: steadily or, if `wild`, with surprises."""
     length = int(seconds * RATE)
     first = int(random.integers(max(len(track.values) - length, 0) + 1))
@@ -44,8 +46,9 @@ def varied(track: Track, swings: Swings, random: Random, seconds: float, wild: b
     if straight:
         grid = np.arange(values[..., X].min() - 2, values[..., X].max() + 2, COURSE_STEP)
         stretch, curvature = _course(grid, random, wild)
-        if wild:
+        if restyled:
             _restyle(values, random)
+        if wild:
             _push_steps(values, swings, random)
             for stop, chance in ((False, 0.25), (True, 0.22)):
                 if random.random() < chance and len(swings) >= 6:
