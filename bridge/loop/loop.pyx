@@ -51,7 +51,7 @@ cdef class Loop:
         return self.woke + LONGEST_SLEEP
 
     cdef void turn(self, double now) noexcept nogil:
-        self.drain(self.inlet, now)
+        pass
 
     cdef void heard(self, Inlet inlet, int outcome, double now) noexcept nogil:
         pass

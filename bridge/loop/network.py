@@ -31,7 +31,9 @@ def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
         raise InputError(f"cannot send to {send_to}: give a port from 1 to 65535")
     inlet = open_inlet(listen, peer, closer, network.mvn_character)
     if is_loopback(listen.host) and not is_loopback(send_to.host):  # it could not leave from there
-        return inlet, Outlet(closer.enter_context(_udp()), send_to)
+        sender = closer.enter_context(_udp())
+        sender.bind(("", 0))
+        return inlet, Outlet(sender, send_to)
     return inlet, Outlet(inlet.socket, send_to)
 
 

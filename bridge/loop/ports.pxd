@@ -22,6 +22,7 @@ cdef class Inlet:
     cdef readonly uint64_t strangers        # datagrams from other hosts
     cdef readonly uint64_t outcomes[OUTCOME_COUNT]
     cdef readonly Py_ssize_t lengths[OUTCOME_COUNT]     # of the last datagram with each outcome
+    cdef sockaddr_in sender
     cdef Py_ssize_t length
     cdef uint8_t datagram[LARGEST_DATAGRAM]
 

@@ -19,12 +19,11 @@ cdef class Inlet:
         self.decoder = decoder
 
     cdef int read(self, Event* out) noexcept nogil:
-        cdef uint32_t sender
-        self.length = receive(self.descriptor, self.datagram, LARGEST_DATAGRAM, &sender)
+        self.length = receive(self.descriptor, self.datagram, LARGEST_DATAGRAM, &self.sender)
         if self.length < 0:
             return EMPTY
-        if sender != self.peer:
-            self.last_stranger = sender
+        if self.sender.sin_addr.s_addr != self.peer:
+            self.last_stranger = self.sender.sin_addr.s_addr
             self.strangers += 1
             return STRANGER
         cdef int outcome = self.decoder.decode(self.datagram, self.length, out)

@@ -11,6 +11,7 @@ from bridge.loop.durations cimport Durations
 from bridge.loop.loop cimport Loop
 from bridge.loop.slots cimport Slots
 from bridge.loop.understudy cimport Understudy
+from bridge.platform.system cimport sockaddr_in
 from bridge.rings.frames cimport DepthRing
 from bridge.rings.journal cimport HealthRing, JournalRing, SnapshotRing
 from bridge.wire.layouts cimport Health
@@ -26,6 +27,7 @@ cdef class VerdictLoop(Loop):
     cdef uint64_t frames_seen
     cdef uint32_t camera_reasons, standing_reasons
     cdef Health health
+    cdef sockaddr_in xsens_side         # where predictions come from; its port is 0 until one has
     cdef Understudy understudy
     cdef double rehearse_at
     cdef double slack_at                # when the work after the last verdict is due

@@ -2,8 +2,10 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 
-from bridge.platform.system cimport host_time
+from bridge.loop.ports cimport Inlet
+from bridge.platform.system cimport host_time, transmit
 from bridge.rings.frames cimport DepthHeader
+from bridge.wire.layouts cimport PredictionMessage
 from tripcore.codes cimport SIMULATED
 from tripcore.controller.events cimport DEPTH, Depth
 
@@ -46,6 +48,10 @@ cdef class VerdictLoop(Loop):
             self.rehearse_at = INFINITY
             self.understudy.rehearse(&self.core.ground_body, &self.health, now)
 
+    cdef void heard(self, Inlet inlet, int outcome, double now) noexcept nogil:
+        if self.core.predictor is None and inlet.length == sizeof(PredictionMessage):
+            self.xsens_side = inlet.sender
+
     cdef void apply(self, const uint16_t* pixels) noexcept nogil:
         self.core.apply(&self.event, pixels)
         self.journal.push(&self.event)
@@ -54,11 +60,14 @@ cdef class VerdictLoop(Loop):
         self.decide(now, self.standing_reasons | self.camera_reasons)
         self.health.missed_slots = self.slots.missed
         self.health.rejected, self.health.rejection = self.rejected, self.rejection
-        self.outlet.send(self.message, self.encoder.verdict(&self.event.payload.verdict,
-                                                            &self.health, self.message))
+        cdef size_t length = self.encoder.verdict(&self.event.payload.verdict, &self.health,
+                                                  self.message)
+        self.outlet.send(self.message, length)
         self.health.compute_time = host_time() - self.woke
         self.answer_times.add(self.health.compute_time)
         self.health.worst_compute_time = self.answer_times.worst
+        if self.xsens_side.sin_port:  # it must know which strides were assisted
+            transmit(self.inlet.descriptor, self.message, length, &self.xsens_side)
         self.journal.push(&self.event)
 
     cdef void use_slack(self, double now) noexcept nogil:

@@ -47,14 +47,10 @@ cdef inline void wait_for_input(pollfd* sockets, int count, double deadline) noe
 
 
 cdef inline Py_ssize_t receive(size_t socket, uint8_t* out, size_t room,
-                               uint32_t* sender) noexcept nogil:
-    """The next datagram's length, or -1 if none waits. `sender` is in network byte order."""
-    cdef sockaddr_in source
-    cdef socklen_t size = sizeof(source)
-    source.sin_addr.s_addr = 0
-    cdef Py_ssize_t length = recvfrom(socket, <char*>out, room, 0, <sockaddr*>&source, &size)
-    sender[0] = source.sin_addr.s_addr
-    return length
+                               sockaddr_in* sender) noexcept nogil:
+    """The next datagram's length, or -1 if none waits."""
+    cdef socklen_t size = sizeof(sockaddr_in)
+    return recvfrom(socket, <char*>out, room, 0, <sockaddr*>sender, &size)
 
 
 cdef inline bint transmit(size_t socket, const uint8_t* data, size_t length,

@@ -80,8 +80,10 @@ class Wearer:
     def next_datagrams(self, mvn=None, clock_shift=0, change=lambda sample: sample):
         number, (t, sample) = next(self.samples)
         if number % 4 == 0:
-            depth = self.camera.render(self.scene, t, self.path.pose(t), self.path.wearer(t))
-            self.rig.service.rings.depth.write(self.rig.now + PERIOD, depth, SMALL_CAMERA)
+            shown = t - PERIOD  # the rig's clock still stands at the sample before
+            pose, wearer = self.path.pose(shown), self.path.wearer(shown)
+            depth = self.camera.render(self.scene, shown, pose, wearer)
+            self.rig.service.rings.depth.write(self.rig.now, depth, SMALL_CAMERA)
         return datagrams(number, t + clock_shift, change(sample), mvn)
 
     def walk(self, seconds, after=PERIOD, **how):

@@ -44,7 +44,7 @@ def test_in_a_terminal_it_draws_the_wearer(closer):
     shown = b""
     while b"late waking" not in shown:
         shown += os.read(screen, 65536)
-    assert demo.wait(60) == 0 and b"from above" in shown and b"LLL" in shown
+    assert demo.wait(60) == 0 and b"from above" in shown and b"mL" in shown  # a left shoe
 
 
 def test_the_lead_runs_from_the_start_of_the_unbroken_warning_to_the_true_contact():

@@ -201,7 +201,8 @@ def test_the_journal_has_every_event_in_order_and_snapshots_come_only_when_asked
     journal = watched.service.rings.journal.reader(from_start=True)
     records = [record_of(raw) for _, raw in journal.drain()]
     assert journal.missed == 0
-    assert "".join(kind[:3] for kind, _ in records[-13:]) == "bodverdeplea" + "bodverlea" * 3
+    cycle = "body verdict depth learn" + " body verdict learn" * 3
+    assert " ".join(kind for kind, _ in records).count(cycle) >= 28
     assert sum(kind == "verdict" for kind, _ in records) == len(watched.verdicts)
     assert rig.service.rings.snapshots.count == 0
     assert watched.service.rings.snapshots.count == pytest.approx(20, abs=1)
