@@ -50,7 +50,7 @@ class _Leg:
             way = np.cumsum(np.hypot(*np.diff(ankle[rows, :2], axis=0).T))
             self.swing[rows] = number
             self.progress[rows] = np.append(0, way / way[-1])
-            self.arch[rows] = np.sin(np.linspace(0, np.pi, len(way) + 1))
+            self.arch[rows] = 1 - np.linspace(-1, 1, len(way) + 1) ** 2
             x, y = ankle[stride.end, :2] - ankle[stride.start, :2]
             self.directions.append(np.array([[x, y], [-y, x]]) / math.hypot(x, y))
 

@@ -42,6 +42,11 @@ cdef vectorised lay(Step* out, const Swing* swing, const Shoe* shoe, const Strip
             step.tracks.across[edge][point] = (
                 start_across + x * sine + y * cosine + wider * swing.response[ACROSS][point])
     memcpy(step.response, swing.response, sizeof(step.response))
+    # An exoskeleton is told only the height in mid-swing, so no more than an arch is counted on.
+    y = (swing.end_in - swing.start_in) / (LAST * max(swing.landing_in - swing.start_in, DELAY))
+    for point in range(PATH_POINTS):
+        x = point * y
+        step.response[UP][point] = max(<float>0, 4 * x * (1 - x))  # TEMP
     out[0] = step
 
 
