@@ -139,7 +139,7 @@ def _centre(box: Box) -> Floats:
 
 
 def _half_size(box: Box) -> Floats:
-    return np.array([box.length, box.width, abs(box.height)]) / 2
+    return np.array([box.length / 2, box.width / 2, abs(box.height) / 2])
 
 
 def _in_box(points: Floats, box: Box) -> Floats:

@@ -52,7 +52,7 @@ class Entry(Section):
 
 
 class SceneFile(Section):
-    obstacle: Annotated[list[Entry], Field(max_length=MOST_OBSTACLES)] = []
+    obstacle: list[Entry] = Field(default=[], max_length=MOST_OBSTACLES)
 
 
 def scene_trial(path: Path, subject: Subject, seed: int) -> Trial:

@@ -52,4 +52,4 @@ def work(job: Job, setups: Mapping[str, Setup], video: Video, into: Mapping[str,
         (results.late if job.placement == "late" else results.steady).append(scored)
         if job.placement == "advised":
             results.ignored.append(scored)
-            results.followed.append(score(*play(trial, [setups[name]], video, follow=True)))
+            results.followed.append(score(play(trial, [setups[name]], video, follow=True)[0]))

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tests.risk.situations import (
-    FIRST,
     LANE,
     advice_of,
     assessed,

@@ -15,7 +15,7 @@ from tripcore import Walk
 
 
 def one_step(lift=0.0):
-    """A flat left shoe, from x = -0.05 to 0.18, moves 1 m at 1 m/s from t = 2; its lane is y = 0."""
+    """A flat left shoe, from x = -0.05 to 0.18, moves 1 m along y = 0 from t = 2 to 3."""
     t = np.arange(300) / 60
     left = np.column_stack([np.clip(t - 2, 0, 1), 0 * t, 0.08 + lift * (abs(t - 2.5) < 0.4)])
     right = np.tile([0, -2, 0.08], (300, 1))

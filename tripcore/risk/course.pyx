@@ -4,6 +4,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
 from tripcore.gait.forecast cimport ACROSS, ALONG, UP
+from tripcore.risk.bounds cimport clamp
 from tripcore.risk.shoe cimport trace
 from tripcore.risk.strip cimport to_strip
 from tripcore.simd cimport vectorised
@@ -46,14 +47,14 @@ cdef vectorised lay(Step* out, const Swing* swing, const Shoe* shoe, const Strip
     y = (swing.end_in - swing.start_in) / (LAST * max(swing.landing_in - swing.start_in, DELAY))
     for point in range(PATH_POINTS):
         x = point * y
-        step.response[UP][point] = max(<float>0, 4 * x * (1 - x))  # TEMP
+        step.response[UP][point] = clamp(4 * x * (1 - x), 0, step.response[UP][point])
     out[0] = step
 
 
 cdef void delay_response(Step* step, float duration) noexcept nogil:
     """Advice that is new in mid-swing has only what is left of the swing to act in."""
     cdef float tick = max(duration, <float>0.1) / LAST, done
-    cdef int begin = <int>min(max((DELAY - step.start_in) / tick, <float>0), <float>LAST)
+    cdef int begin = <int>clamp((DELAY - step.start_in) / tick, 0, LAST)
     cdef int axis, point
     for axis in range(2):
         done = min(step.response[axis][begin], <float>0.9)

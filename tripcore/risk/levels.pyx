@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from tripcore.codes cimport (
     BODY_FAULTS, CAUTION, CLEAR, DROP, GROUND_FAULTS, OBSTACLE, TRIP, UNKNOWN, UNSEEN_GROUND,
 )
+from tripcore.risk.bounds cimport clamp
 
 cdef double TRIP_HOLD = 0.15        # s for which a level outlasts its cause
 cdef double CAUTION_HOLD = 0.3
@@ -15,7 +16,7 @@ cdef float STICKINESS = 2           # a warning that is on stays on at this much
 
 cdef inline float ramp(float time, float soon, float late, float odds_soon,
                        float odds_late) noexcept nogil:
-    cdef float share = min(max((time - soon) / (late - soon), <float>0), <float>1)
+    cdef float share = clamp((time - soon) / (late - soon), 0, 1)
     return odds_soon + share * share * (odds_late - odds_soon)
 
 

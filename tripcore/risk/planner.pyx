@@ -7,6 +7,7 @@ from tripcore.body cimport LEFT
 from tripcore.codes cimport UNSEEN_GROUND
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
 from tripcore.risk.blocks cimport Block
+from tripcore.risk.bounds cimport clamp
 from tripcore.risk.course cimport Step
 from tripcore.risk.shoe cimport HEEL, TOE
 from tripcore.risk.strip cimport Strip, survey
@@ -25,10 +26,6 @@ cdef float OVERHANG = 0.04          # m of sole that may land over a drop
 cdef float INWARD = 0.05            # m that a foot may move toward the other's side
 cdef float FOLLOW_SPEED = 0.5       # m/s at which a swing under way can still be changed
 cdef float GRAIN = 0.01             # m: changes are multiples of this
-
-
-cdef inline float clamp(float value, float least, float most) noexcept nogil:
-    return min(max(value, least), most)
 
 
 cdef vectorised pass_blocks(Planner planner, const Step* step, const float* start,

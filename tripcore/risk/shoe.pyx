@@ -5,6 +5,7 @@ from libc.math cimport cosf, fabs, sinf
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES, LEFT
 from tripcore.gait.forecast cimport ACROSS, ALONG, UP
 from tripcore.rigid cimport Pose, pose_from
+from tripcore.risk.bounds cimport clamp
 from tripcore.simd cimport vectorised
 
 cdef float HEEL_SHARE = 0.22        # of the shoe's length, behind the ankle
@@ -12,10 +13,6 @@ cdef float TIP_PAST_TOE = 0.03      # m from the feed's toe point to the shoe's 
 cdef float MARKER_OFFSET = 0.045    # m from the outer ankle bone to the shoe's centre line
 cdef float CENTRES_APART = 0.11     # m between the centre lines in usual walking
 cdef int AVERAGED = 120             # samples
-
-
-cdef inline float clamp(float value, float least, float most) noexcept nogil:
-    return min(max(value, least), most)
 
 
 cdef class ShoeFitter:

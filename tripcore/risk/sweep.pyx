@@ -5,6 +5,7 @@ from libc.stdint cimport int8_t, uint8_t
 from libc.string cimport memset
 
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
+from tripcore.risk.bounds cimport clamp
 from tripcore.risk.shoe cimport HEEL, TOE, trace
 from tripcore.risk.strip cimport Cell, gather, survey, to_ground
 from tripcore.simd cimport vectorised
@@ -42,7 +43,7 @@ fill_tables()
 
 cdef inline float chance_below(float score) noexcept nogil:
     """The standard normal's distribution function, to 0.02 (the triweight kernel's)."""
-    cdef float x = min(max(score * <float>(1 / 3.0), <float>-1), <float>1), square = x * x
+    cdef float x = clamp(score * <float>(1 / 3.0), -1, 1), square = x * x
     return <float>0.5 + x * (35 + square * (-35 + square * (21 - 5 * square))) * <float>0.03125
 
 
@@ -55,12 +56,12 @@ cdef inline float time_of(const Swing* swing, float point) noexcept nogil:
 
 
 cdef inline int slice_of(const Strip* strip, float along) noexcept nogil:
-    return <int>min(max((along - strip.along[0]) * (1 / SLICE), <float>0), <float>(SLICES - 1))
+    return <int>clamp((along - strip.along[0]) * (1 / SLICE), 0, SLICES - 1)
 
 
 cdef inline int8_t offset_of(float score) noexcept nogil:
     """How many of the sideways offsets lie below `score`."""
-    return <int8_t>min(max(score + <float>(OFFSETS / 2 + 0.5), <float>0), <float>OFFSETS)
+    return <int8_t>clamp(score + <float>(OFFSETS / 2 + 0.5), 0, OFFSETS)
 
 
 cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, float blur,
