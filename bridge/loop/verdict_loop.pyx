@@ -49,7 +49,8 @@ cdef class VerdictLoop(Loop):
             self.understudy.rehearse(&self.core.ground_body, &self.health, now)
 
     cdef void heard(self, Inlet inlet, int outcome, double now) noexcept nogil:
-        if self.core.predictor is None and inlet.length == sizeof(PredictionMessage):
+        if (self.core.predictor is None and inlet.length == sizeof(PredictionMessage)
+                and inlet.sender.sin_port != self.outlet.target.sin_port):  # or it has them twice
             self.xsens_side = inlet.sender
 
     cdef void apply(self, const uint16_t* pixels) noexcept nogil:

@@ -18,7 +18,7 @@ from firmware_sim.walks import generated_walk
 from tests.loop.rig import Rig, Wearer, send_all, udp
 from tripcore import Controller
 
-ROUTES = (None, MvnStream(), MvnStream(gloves=True, items_per_datagram=30), MvnStream(y_up=True))
+ROUTES = (None, MvnStream(), MvnStream(gloves=True, items_per_datagram=30), MvnStream(euler=True))
 COMMANDS = (
     (Command.LOAD_PROFILE, 1),
     (Command.SET_BELT, -0.8, 0),

@@ -62,7 +62,7 @@ def play_demo(
                     progress.heard.append(Heard(t, Reading(reading.level)))
                 if supervisor.children["Xsens computer"].done:
                     break
-                if progress.postures:
+                if progress.postures and progress.postures[-1].t < stage.walk.t[-1]:
                     show(progress)
     return {**outcome(stage, progress.postures, progress.heard), "timing": service.timing()}
 

@@ -69,7 +69,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             "on" if met["exoskeleton"] else "off",
             met["level"],
             "-" if met["lead"] is None else f"{met['lead']:.2f} s",
-            change_in_words(met["step_change"]) or "-",
+            (met["exoskeleton"] and change_in_words(met["step_change"])) or "-",
             "contact" if met["contact"] else f"passed by {100 * met['gap']:.0f} cm",
         )
         for met in summary["obstacles"]
