@@ -9,24 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 from tripcore.codes import Reason
 from tripcore.errors import InputError
 from tripcore.terrain.intrinsics import Intrinsics
-from tripcore.terrain.terrain_map import CELL, RAISED_STATE, SUNKEN_STATE, TerrainMap
+from tripcore.terrain.obstacles import Obstacle, find_obstacles
+from tripcore.terrain.terrain_map import TerrainMap
 from tripcore.walk import Floats
+
+__all__ = ["Detection", "Obstacle", "detect", "find_floor"]
 
 TILTS = (45, 15)  # degrees down to start from; the fit reaches about 30 degrees either way
 STEEPEST_TILT, HIGHEST_TILT, MOST_ROLL = 78, -20, 35  # degrees; past these a floor may be a wall
-LEAST_PIXELS = 6
 NOISE_RANGE = 1.5  # m
-
-
-@dataclass(frozen=True)
-class Obstacle:
-    """Metres, from the point of the floor under the camera."""
-
-    x: float  # ahead: the median of its visible points
-    y: float  # to the left
-    height: float  # their 99th percentile; negative for a drop
-    length: float  # of its footprint along x
-    width: float
 
 
 @dataclass(frozen=True)
@@ -55,27 +46,29 @@ def detect(depth: ArrayLike, camera: Intrinsics) -> Detection:
 
     Raises InputError if the camera is covered or sees no floor.
     """
+    terrain = TerrainMap()
+    terrain.add_first(depth, camera, find_floor(depth, camera, terrain))
+    obstacles, labels = find_obstacles(terrain, camera.checked(depth), camera)
+    return Detection(terrain.camera_to_floor, terrain.floor_noise(NOISE_RANGE), obstacles, labels)
+
+
+def find_floor(depth: ArrayLike, camera: Intrinsics, scratch: TerrainMap | None = None) -> Floats:
+    """`detect(depth, camera).camera_to_floor`, and no more. `scratch` is overwritten."""
     if not isinstance(camera, Intrinsics):
         raise InputError(f"camera must be a tripcore.Intrinsics, not {type(camera).__name__}")
-    image = camera.checked(depth)
-    terrain = TerrainMap()
-    terrain.add_first(image, camera, _pose_from_floor(terrain, image, camera))
-    pose = terrain.camera_to_floor
-    obstacles, labels = _obstacles(terrain, points_of(image, camera, pose), pose[2, 3])
-    return Detection(pose, terrain.floor_noise(NOISE_RANGE), obstacles, labels)
-
-
-def points_of(depth: NDArray[np.uint16], camera: Intrinsics, pose: Floats) -> NDArray[np.float32]:
-    """Each pixel's place in the pose's parent frame, (3, height, width); NaN for no data."""
-    right = (np.arange(camera.width) - camera.cx) / camera.fx
-    down = (np.arange(camera.height)[:, None] - camera.cy) / camera.fy
-    metres = np.where(depth, depth * np.float32(camera.depth_scale), np.float32("nan"))
-    points = np.empty((3, *depth.shape), np.float32)
-    for axis, (a, b, c, origin) in zip(points, pose[:3].tolist(), strict=True):
-        np.add((a * right).astype(np.float32), (b * down + c).astype(np.float32), out=axis)
-        axis *= metres
-        axis += origin
-    return points
+    terrain, found = scratch or TerrainMap(), []
+    for start in TILTS:
+        # From a height that no floor has, so that the nearest level is taken for it.
+        fault = terrain.add_first(depth, camera, _facing_x(start, 0, 10))
+        if fault == Reason.CAMERA_COVERED:
+            raise InputError("the camera is covered: hardly any pixel sees further than 0.3 m")
+        pose = terrain.camera_to_floor
+        tilt, roll = _tilt_and_roll(pose)
+        if not fault and HIGHEST_TILT < tilt < STEEPEST_TILT and abs(roll) < MOST_ROLL:
+            found.append((terrain.floor_probes, tilt, roll, pose[2, 3]))
+    if not found:
+        raise InputError("there is no floor in this frame: point the camera ahead and down")
+    return _facing_x(*max(found)[1:])
 
 
 def _tilt_and_roll(pose: Floats) -> tuple[float, float]:
@@ -92,64 +85,3 @@ def _facing_x(tilt_degrees: float, roll_degrees: float, height: float) -> Floats
     pose = np.eye(4)
     pose[:3] = np.column_stack([right, np.cross(forward, right), forward, (0, 0, height)])
     return pose
-
-
-def _pose_from_floor(terrain: TerrainMap, image: NDArray[np.uint16], camera: Intrinsics) -> Floats:
-    found = []
-    for start in TILTS:
-        # A height that no floor has, so that the nearest level is taken for it.
-        fault = terrain.add_first(image, camera, _facing_x(start, 0, 10))
-        if fault == Reason.CAMERA_COVERED:
-            raise InputError("the camera is covered: hardly any pixel sees further than 0.3 m")
-        pose = terrain.camera_to_floor
-        tilt, roll = _tilt_and_roll(pose)
-        if not fault and HIGHEST_TILT < tilt < STEEPEST_TILT and abs(roll) < MOST_ROLL:
-            found.append((terrain.floor_probes, tilt, roll, pose[2, 3]))
-    if not found:
-        raise InputError("there is no floor in this frame: point the camera ahead and down")
-    return _facing_x(*max(found)[1:])
-
-
-def _group(cells: NDArray[np.bool_]) -> tuple[NDArray[np.int32], int]:
-    """Number the patches of cells, each grown by one so that thin gaps do not part them."""
-    from scipy import ndimage
-
-    around = np.ones((3, 3), bool)
-    labels, count = ndimage.label(ndimage.binary_dilation(cells, around), around)
-    return np.asarray(labels, np.int32), count
-
-
-def _obstacles(
-    terrain: TerrainMap, points: NDArray[np.float32], camera_height: float
-) -> tuple[list[Obstacle], NDArray[np.int32]]:
-    state, flat = terrain.state, points.reshape(3, -1)
-    floor = terrain.floor_heights
-    found = []
-    for sign, kind in ((1, RAISED_STATE), (-1, SUNKEN_STATE)):
-        if not (state == kind).any():
-            continue
-        groups, _ = _group(state == kind)
-        pixels = np.flatnonzero(sign * flat[2] > np.min(sign * floor) + 0.005)
-        x, y, z = flat[:, pixels]
-        # A drop's points belong to the columns where their rays pass the floor.
-        shrink = 1 if sign > 0 else camera_height / (camera_height - z)
-        i, j = (
-            np.clip(np.floor(axis * shrink / CELL) - first, 0, len(state) - 1).astype(np.intp)
-            for axis, first in zip((x, y), terrain.first, strict=True)
-        )
-        z = sign * (z - floor[i, j])
-        apart = z > np.maximum(0.005, 0.003 * terrain.spread_mm[i, j])
-        numbers = groups[i, j] * apart
-        for number in np.flatnonzero(np.bincount(numbers)[1:] >= LEAST_PIXELS) + 1:
-            own = np.flatnonzero(numbers == number)
-            footprint = (
-                np.ptp(np.nonzero((groups == number) & (state == kind)), axis=1) + 1
-            ) * CELL
-            place = float(np.median(x[own])), float(np.median(y[own]))
-            height = sign * float(np.percentile(z[own], 99))
-            found.append((Obstacle(*place, height, *footprint.tolist()), pixels[own]))
-    found.sort(key=lambda pair: math.hypot(pair[0].x, pair[0].y))
-    labels = np.zeros(points.shape[1:], np.int32)
-    for index, (_, own) in enumerate(found):
-        labels.ravel()[own] = index + 1
-    return [obstacle for obstacle, _ in found], labels

@@ -18,7 +18,7 @@ cdef enum:                      # weighted sums of the normal equations
 
 cdef float STEEPEST = 0.5
 cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
-cdef double LEAST_GATE = 0.003, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
+cdef double LEAST_GATE = 0.006, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
 cdef double GATE_SIGMAS = 3.3
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
 

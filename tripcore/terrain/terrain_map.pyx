@@ -176,8 +176,11 @@ cdef class TerrainMap:
                     (self.columns.first[1] + j + 0.5) / CELLS_PER_METRE - camera[1])
         return heights.base
 
-    def debug(self):
-        return self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.lift[0]), self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.spread[0])
+    @property
+    def evidence(self):
+        """Each column's mean height and its standard deviation, in metres, whatever its state."""
+        return (self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.top[0]),
+                self.unrolled(<float[:MAP_SIDE, :MAP_SIDE]>&self.grid.cells.spread[0]))
 
     @property
     def state(self):
