@@ -1,7 +1,7 @@
 """Instructions in each stage of the tick, counted by callgrind: a gate that noise cannot move.
 
 Counts are those of GCC 12's AVX2 code, which is what valgrind's processor runs. Each budget is about
-1.4 times the count, so another compiler passes and doubled work does not.
+1.4 times the mean count of a call, so another compiler passes and doubled work does not.
 """
 
 import pickle
@@ -16,7 +16,7 @@ import pytest
 from bench.course import course
 
 SECONDS = 6
-BUDGETS = {"Core_observe": 1, "Core_decide": 1, "learn": 1, "Core_merge": 1}  # a call, on average
+BUDGETS = {"Core_observe": 33_000, "Core_decide": 123_000, "learn": 27_000, "Core_merge": 3_800_000}
 WORKLOAD = """
 import pickle, sys, tripcore
 controller = tripcore.Controller()

@@ -4,6 +4,7 @@ from tripcore.codes import Level, Reason
 from tripcore.controller.api import Controller
 from tripcore.controller.snapshot import Verdict
 from tripcore.errors import InputError
+from tripcore.terrain.detection import detect
 from tripcore.terrain.intrinsics import Intrinsics
 from tripcore.walk import Walk
 from tripcore.walker.evidence import Match
@@ -20,4 +21,5 @@ __all__ = [
     "Reason",
     "Verdict",
     "Walk",
+    "detect",
 ]

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from tripcore import Level
 from tripcore.walk import Floats
 
-CELL = 0.02
-UNSEEN, FLOOR, ASSUMED_FLOOR, RAISED, SUNKEN = range(5)  # as in tripcore/terrain/columns.pxd
 SIDES = ("left", "right")
 ELLIPSE_95 = 2.448  # standard deviations that hold 95% of a two-dimensional Gaussian
 
@@ -28,7 +26,7 @@ LEVEL_LOOKS = {
     Level.TRIP: Look("✕", "#8a0f00", "#ffffff"),
 }
 FOOT_COLOURS = ((0, 114, 178), (120, 40, 140))
-STATE_COLOURS = np.array(
+STATE_COLOURS = np.array(  # by the states of tripcore/terrain/columns.pxd
     [(255, 255, 255), (205, 210, 214), (228, 234, 222), (230, 130, 0), (20, 20, 20)], np.uint8
 )
 
@@ -56,12 +54,6 @@ def advised_landing(swing: dict[str, Any], advice: dict[str, float]) -> Floats:
     return np.array(swing["landing"][:2]) + np.array(
         [length * x - width * y, length * y + width * x]
     )
-
-
-def next_swings(forecast: dict[str, Any]) -> list[dict[str, Any]]:
-    """Each foot's first swing, which is the one that the verdict and its advice are about."""
-    swings = forecast["swings"][: forecast["count"]]
-    return list({swing["foot"]: swing for swing in reversed(swings)}.values())
 
 
 def depth_picture(depth: NDArray[np.uint16], metres_per_count: float) -> NDArray[np.uint8]:

@@ -67,5 +67,7 @@ def test_the_view_in_a_browser(tmp_path):
         later = run.verdict(lambda verdict: not verdict.children_down)
         assert child_of(run, "view").pid != view.pid
         assert later.sequence > first.sequence
-    hosts = {urlsplit(address).hostname for address in asked if not address.startswith(("data", "blob"))}
+    hosts = {
+        urlsplit(address).hostname for address in asked if not address.startswith(("data", "blob"))
+    }
     assert hosts == {"127.0.0.1"}

@@ -12,10 +12,14 @@ from tests.recording.making import record_walk
 
 def test_the_page_and_the_exports(recorded, cli, tmp_path):
     page, table, variables = (tmp_path / f"walk.{kind}" for kind in ("html", "csv", "mat"))
-    result = cli("report", recorded.path, "--out", page, "--csv", table, "--mat", variables, "--json")
+    result = cli(
+        "report", recorded.path, "--out", page, "--csv", table, "--mat", variables, "--json"
+    )
     summary = json.loads(result.stdout)
     (warning,) = summary["warnings"]
-    assert warning["level"] == "trip" and re.search(r"obstacle (19|20|21) cm high", warning["cause"])
+    assert warning["level"] == "trip" and re.search(
+        r"obstacle (19|20|21) cm high", warning["cause"]
+    )
     assert summary["strides"]["left"]["speed"] == pytest.approx(SPEED, rel=0.05)
     assert all(0 < row["error"] < 0.06 for row in summary["landings"]) and summary["landings"]
     assert summary["marks"] == [{"at": pytest.approx(1, abs=0.05), "label": 42}]

@@ -7,7 +7,7 @@ import numpy as np
 
 from firmware_sim.landings import LEADS, mean_of, score, true_landings
 from tripcore import Level, Reason, Walk
-from tripcore_cli.drawing import SIDES, advice_in_words, hazard_in_words
+from tripcore_cli.drawing import SIDES, hazard_in_words
 from tripcore_cli.report.timeline import Timeline
 
 SLOT = 1 / 60
@@ -81,7 +81,7 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
                 "seconds": episode.end - episode.start + SLOT,
                 "level": Level(episode.assessment["level"]).name.lower(),
                 "cause": hazard_in_words(episode.assessment),
-                "advice": advice_in_words(episode.advice) if episode.advice else "",
+                "advice": episode.advice,
             }
             for episode in timeline.warnings
         ],

@@ -5,10 +5,12 @@ import io
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from tripcore import Level
+from tripcore.terrain.terrain_map import CELL, RAISED_STATE
 from tripcore_cli import drawing
-from tripcore_cli.drawing import CELL, FOOT_COLOURS, LEVEL_LOOKS, SIDES, STATE_COLOURS
+from tripcore_cli.drawing import FOOT_COLOURS, LEVEL_LOOKS, SIDES, STATE_COLOURS
 from tripcore_cli.report.timeline import Scene, Timeline
 
 _FOOT_COLOURS = np.array(FOOT_COLOURS) / 255
@@ -87,7 +89,7 @@ def _from_the_side(axes: Axes, scene: Scene) -> None:
     cells = np.clip(points // CELL - snapshot.first, 0, len(snapshot.state) - 1).astype(int)
     tops = snapshot.top_mm[cells[..., 0], cells[..., 1]] / 1000
     profile = np.where(tops.max(axis=1) > 0, tops.max(axis=1), tops.min(axis=1))
-    axes.fill_between(along, profile, color=STATE_COLOURS[drawing.RAISED] / 255, linewidth=0)
+    axes.fill_between(along, profile, color=STATE_COLOURS[RAISED_STATE] / 255, linewidth=0)
     axes.axhline(0, color="grey", linewidth=1)
     ahead = slice(swing["first_ahead"], None)
     axes.plot(path_along[ahead], path_up[ahead], color=_FOOT_COLOURS[swing["foot"]])
@@ -95,15 +97,15 @@ def _from_the_side(axes: Axes, scene: Scene) -> None:
     axes.set(ylabel="m", ylim=(min(profile.min(), 0) - 0.03, max(profile.max(), 0.3) + 0.05))
 
 
-def cause_picture(scene: Scene) -> bytes:
+def cause_picture(scene: Scene, depth: NDArray[np.uint8] | None) -> bytes:
     figure = Figure(figsize=(11, 3))
     above, side, camera = figure.subplots(
-        1, 3, gridspec_kw={"left": 0.06, "right": 0.995, "bottom": 0.16, "wspace": 0.22}
+        1, 3, gridspec_kw={"left": 0.075, "right": 0.995, "bottom": 0.16, "wspace": 0.22}
     )
     _from_above(above, scene)
     _from_the_side(side, scene)
     camera.set_axis_off()
-    if scene.camera is not None:
-        camera.imshow(scene.camera)
-        camera.set_title("Depth")
+    if depth is not None:
+        camera.imshow(depth)
+        camera.set_title("Depth, as the warning began")
     return _png(figure)

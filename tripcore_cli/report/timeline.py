@@ -15,7 +15,7 @@ from tripcore import InputError, Level
 from tripcore.controller.layout import VERDICT
 from tripcore.controller.records import verdict_row
 from tripcore.walk import Floats
-from tripcore_cli.drawing import depth_picture
+from tripcore_cli.drawing import advice_in_words, depth_picture
 from tripcore_cli.output import with_progress
 
 MAX_PICTURES = 200
@@ -24,7 +24,6 @@ MAX_PICTURES = 200
 class Scene(NamedTuple):
     snapshot: Snapshot
     assessment: dict[str, Any]
-    camera: NDArray[np.uint8] | None
 
 
 @dataclass
@@ -34,8 +33,9 @@ class Episode:
     start: float  # host's monotonic s
     end: float
     assessment: dict[str, Any]
-    advice: dict[str, Any] | None = None  # the last assessment with any
+    advice: str = ""  # the first that was given, or stop
     scene: Scene | None = None
+    depth: NDArray[np.uint8] | None = None  # from its start, when the cause is likeliest in view
 
 
 @dataclass
@@ -86,18 +86,18 @@ class _Gatherer:
         if not self.warning:
             return False
         if begins:
-            self.warnings.append(Episode(now, now, assessment))
+            self.warnings.append(Episode(now, now, assessment, depth=self.depth_picture()))
         episode = self.warnings[-1]
         episode.end = now
-        if assessment["stop"] or any(any(foot.values()) for foot in assessment["advice"]):
-            episode.advice = assessment
+        if not episode.advice or assessment["stop"]:
+            episode.advice = advice_in_words(assessment)
         if not (begins or assessment["level"] > episode.assessment["level"]):
             return False
         episode.assessment = assessment
         return len(self.warnings) <= MAX_PICTURES
 
-    def camera(self) -> NDArray[np.uint8] | None:
-        if self.frame is None or self.frame.image is None:
+    def depth_picture(self) -> NDArray[np.uint8] | None:
+        if self.frame is None or self.frame.image is None or len(self.warnings) >= MAX_PICTURES:
             return None
         return depth_picture(self.frame.image, self.frame.fields["camera"]["depth_scale"])
 
@@ -110,7 +110,7 @@ def read_timeline(recording: Recording) -> Timeline:
         found.add(record)
         if replayed and found.follow_warning(record.fields):
             snapshot = snapshot_of(controller, record.fields["now"])
-            found.warnings[-1].scene = Scene(snapshot, record.fields["assessment"], found.camera())
+            found.warnings[-1].scene = Scene(snapshot, record.fields["assessment"])
     if not found.rows:
         raise InputError(f"{recording.path} holds no verdicts")
     beside = np.array(found.beside).reshape(-1, 8)

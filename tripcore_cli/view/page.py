@@ -36,8 +36,8 @@ class Page:
         server.gui.configure_theme(
             control_layout="fixed", control_width="large", show_logo=False, show_share_button=False
         )
-        server.initial_camera.position = (-0.7, -1.25, 1.2)
-        server.initial_camera.look_at = (0.55, 0.0, 0.0)
+        server.initial_camera.position = (-0.35, -1.0, 0.85)
+        server.initial_camera.look_at = (0.45, 0.0, 0.0)
         self._panel = server.gui.add_html(panel_html(None, None))
         self._picture = server.gui.add_image(np.zeros((9, 16, 3), np.uint8), format="jpeg")
         self._stage = Stage(server.scene)

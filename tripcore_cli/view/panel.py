@@ -16,7 +16,7 @@ _STYLE = """<style>
     animation: tripcore-expire 0s 0.7s forwards }
 .tripcore .level { font-size: 46px; font-weight: 800; text-align: center; padding: .35em 0;
     border-radius: 8px }
-.tripcore .words { min-height: 8.5em; padding: .5em .2em }
+.tripcore .words { min-height: 7.5em; padding: .5em .2em }
 .tripcore td { padding: 0 .8em 0 .2em }
 </style>"""
 

@@ -4,15 +4,41 @@ from typing import Any
 
 import numpy as np
 import viser
+from numpy.typing import NDArray
 
 from bridge.rings.journal import Snapshot
+from tripcore.terrain.terrain_map import (
+    ASSUMED_STATE,
+    CELL,
+    FLOOR_STATE,
+    RAISED_STATE,
+    SUNKEN_STATE,
+)
 from tripcore.walk import Floats
 from tripcore_cli import drawing
-from tripcore_cli.drawing import CELL, FOOT_COLOURS, STATE_COLOURS
+from tripcore_cli.drawing import FOOT_COLOURS, STATE_COLOURS
 
 ANKLE_HEIGHT = 0.08  # m; only to draw the floor under the feet
-MAX_STACK = 25  # voxels drawn of one column
+THINNEST = 1e-7  # m; floor and drops are drawn as tiles
 ADVICE_COLOUR = (0, 0, 0)
+
+
+_CUBE = np.array([(x, y, z) for z in (0, 1) for y in (0, 1) for x in (0, 1)], np.float32)
+_SIDES = np.array([(4, 5, 7, 6), (0, 1, 5, 4), (1, 3, 7, 5), (3, 2, 6, 7), (2, 0, 4, 6)])
+_CUBE_FACES = _SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3).astype(np.uint32)
+
+
+def _blocks(heights: Floats) -> tuple[Floats, NDArray[np.uint32]]:
+    """Vertices and faces of a block for each run of cells, in y, of one height above zero."""
+    padded = np.pad(heights, ((0, 0), (1, 1)))
+    row, column = np.nonzero(np.diff(padded))  # where each run starts, and the last one ends
+    height = padded[row, column + 1]
+    runs = np.flatnonzero(height)
+    low = np.column_stack([row[runs], column[runs], 0 * runs]) * CELL
+    length = (column[runs + 1] - column[runs]) * CELL
+    size = np.column_stack([np.full(len(runs), CELL), length, height[runs]])
+    faces = _CUBE_FACES + len(_CUBE) * np.arange(len(runs), dtype=np.uint32)[:, None, None]
+    return (low[:, None] + size[:, None] * _CUBE).reshape(-1, 3), faces.reshape(-1, 3)
 
 
 def _segments(line: Floats) -> Floats:
@@ -25,12 +51,15 @@ def _on_floor(points: Floats) -> Floats:
 
 class Stage:
     def __init__(self, scene: viser.SceneApi) -> None:
-        nothing = np.zeros((0, 3), np.float32)
         self._root = scene.add_frame("/wearer", show_axes=False)
-        self._floor, self._obstacles = (
-            scene.add_point_cloud(name, nothing, (0, 0, 0), point_size=size, point_shading="flat")
-            for name, size in (("/wearer/floor", 2.2 * CELL), ("/wearer/obstacles", 1.3 * CELL))
-        )
+        lit = (0.7 * STATE_COLOURS).astype(np.uint8)  # the lights brighten them again
+        self._meshes = {
+            state: scene.add_mesh_simple(
+                f"/wearer/map{state}", _CUBE, _CUBE_FACES, color=lit[state],
+                flat_shading=True, side="double", cast_shadow=False, receive_shadow=False,
+            )
+            for state in (FLOOR_STATE, ASSUMED_STATE, RAISED_STATE, SUNKEN_STATE)
+        }  # fmt: skip
         self._lines = scene.add_line_segments(
             "/wearer/lines", np.zeros((0, 2, 3), np.float32), (0, 0, 0), thickness=0.012
         )
@@ -56,31 +85,27 @@ class Stage:
         self._root.visible = True
 
     def _show_map(self, snapshot: Snapshot, centre: Floats) -> None:
-        corner = (np.array(snapshot.first) + 0.5) * CELL - centre[:2]
-        state = snapshot.state
-        # Every other cell of the floor is enough to show what has been seen.
-        cells = 2 * np.argwhere(state[::2, ::2] != drawing.UNSEEN)
-        self._floor.points = np.column_stack([corner + cells * CELL, np.full(len(cells), -0.02)])
-        self._floor.colors = STATE_COLOURS[state[*cells.T]]
-
-        cells = np.argwhere(state == drawing.RAISED)
-        tops = np.minimum(snapshot.top_mm[*cells.T] / 1000, MAX_STACK * CELL)
-        column, voxel = np.nonzero(np.arange(MAX_STACK) * CELL < tops[:, None])
-        heights = tops[column] - voxel * CELL
-        shade = np.where(voxel == 0, 1, 0.75)[:, None]
-        self._obstacles.points = np.column_stack([corner + cells[column] * CELL, heights])
-        self._obstacles.colors = (STATE_COLOURS[drawing.RAISED] * shade).astype(np.uint8)
+        corner = np.append(np.array(snapshot.first) * CELL - centre[:2], 0)
+        # Tops are rounded to centimetres, so that neighbours merge into few blocks.
+        tops = np.maximum(np.round(snapshot.top_mm / 1000, 2), THINNEST)
+        for state, mesh in self._meshes.items():
+            vertices, faces = _blocks(np.where(snapshot.state == state, tops, 0))
+            mesh.visible = len(faces) > 0
+            if mesh.visible:
+                mesh.vertices, mesh.faces = (vertices + corner).astype(np.float32), faces
 
     def _show_forecast(
         self, forecast: dict[str, Any], assessment: dict[str, Any], centre: Floats
     ) -> None:
         lines = [(np.zeros((0, 3)), ADVICE_COLOUR)]
-        for swing in drawing.next_swings(forecast):
+        swings = forecast["swings"][: forecast["count"]]
+        for number, swing in enumerate(swings):
             colour = FOOT_COLOURS[swing["foot"]]
             lines.append((drawing.path_of(swing) - centre, colour))
             lines.append((_on_floor(drawing.landing_ellipse(swing) - centre[:2]), colour))
             advice = assessment["advice"][swing["foot"]]
-            if any(advice.values()):  # an arrow to the advised spot, which rises by the lift
+            is_next = all(earlier["foot"] != swing["foot"] for earlier in swings[:number])
+            if is_next and any(advice.values()):  # a line to the advised spot, and up by the lift
                 spots = np.array([swing["landing"][:2], drawing.advised_landing(swing, advice)])
                 arrow = _on_floor(spots - centre[:2])
                 lifted = arrow[1] + (0, 0, advice["clearance"])
