@@ -1,5 +1,6 @@
 """Everything on, and each process killed and frozen in turn."""
 
+import itertools
 import signal
 from contextlib import ExitStack
 from pathlib import Path
@@ -79,7 +80,11 @@ def test_killing_the_main_process_leaves_no_child_and_no_shared_memory(run):
         shared = [line for line in maps if line.split()[1] == "rw-s"]
         assert shared and all("/memfd:" in line for line in shared)  # nameless: they go with it
     run.process.send_signal(signal.SIGKILL)
-    until(lambda: all(map(is_gone, children)))
+    try:
+        until(lambda: all(map(is_gone, children)), seconds=20)
+    finally:
+        for orphan in itertools.filterfalse(is_gone, children):
+            orphan.kill()
 
 
 def test_sigterm_ends_the_children_too(closer):
