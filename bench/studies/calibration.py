@@ -50,7 +50,7 @@ def main():
     walk = following()
     table = np.array([list(errors(seed, walk)) for seed in with_progress(range(LABS), "labs")])
     table *= [1, 1000, 1000]
-    names = ("pelvis", "markers, tied by the pelvis", "markers, tied by the feet")
+    names = ("pelvis", "markers, tie from the pelvis", "markers, tie from the feet")
     rows = [
         [name, *(f"{np.median(column):.2f} ({column.max():.2f})" for column in part.T)]
         for name, part in zip(names, table.swapaxes(0, 1), strict=True)

@@ -86,7 +86,7 @@ class Lab:
         return Observations(times, floors, feed, marker_times, self.markers(path, marker_times))
 
     def error_through(self, markers):
-        """Degrees and metres by which a marker calibration misplaces the upright wearer's camera."""
+        """Degrees and metres by which this calibration misplaces the upright wearer's camera."""
         camera = pose(Rotation.identity(), [0, 0, 0.95]) @ self.mount
         (triad,), _ = measure_triads(markers_at(self.feed_to_optical @ camera)[None])
         return apart(markers.optical_to_feed @ triad @ markers.camera_to_triad, camera)

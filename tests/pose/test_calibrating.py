@@ -128,3 +128,10 @@ def test_a_bad_file_is_named(tmp_path, version, change, words):
     save_versioned(path, "camera calibration", version, Calibration().to_arrays() | change)
     with pytest.raises(InputError, match=words):
         Calibration.load(path)
+
+
+def test_a_camera_with_no_delay():
+    lab = Lab()
+    lab.delay = 0
+    calibration = calibrate(lab.observe(WALK)).calibration
+    assert apart(calibration.camera_to_pelvis, lab.mount)[1] < 0.015

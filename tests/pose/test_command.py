@@ -28,7 +28,8 @@ def verdicts():
 def settings(folder, verdicts, camera=""):
     (folder / "lab.toml").write_text(
         f'network = {{listen = "127.0.0.1:0", send_to = "127.0.0.1:{verdicts.getsockname()[1]}"}}\n'
-        f'realtime = {{priority = 0, lock_memory = false}}\n[camera]\ncalibration = "on.npz"\n{camera}'
+        "realtime = {priority = 0, lock_memory = false}\n"
+        f'[camera]\ncalibration = "on.npz"\n{camera}'
     )
     return folder / "lab.toml"
 

@@ -42,7 +42,9 @@ def calibrate(seen: Observations, feed_in_room: bool = False) -> Outcome:
     A feed with no pelvis can only be in the room's frame, whatever `feed_in_room` says.
     """
     times, floor_z, pelvis_track = seen.frame_times, _floor_z(seen.walk), _pelvis_track(seen.walk)
-    pelvis = pelvis_track and fit_mount("pelvis", pelvis_track, times, seen.floors, floor_z)
+    pelvis = (
+        fit_mount("pelvis", pelvis_track, times, seen.floors, floor_z) if pelvis_track else None
+    )
     if not len(seen.marker_times):
         if not pelvis:
             raise InputError("nothing locates the camera: send the pelvis's pose, or markers")

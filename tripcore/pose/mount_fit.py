@@ -48,33 +48,40 @@ def fit_mount(
     covered = track.covers(times, MAX_DELAY)
     times, floors = times[covered], floors[covered]
     _check_motion(what, floors)
-    first_turn, first_level, delay = _first_guess(track, times, floors, floor_z is not None)
+    turn, level, first_delay = _first_guess(track, times, floors, floor_z is not None)
+    if floor_z is None:
+        heights = level.apply(track.at(times)[:, :3, 3])[:, 2]
+        first_z, unknowns = float(np.median(heights - floors[:, 3])), 10
+    else:
+        first_z, unknowns = floor_z, 7
 
-    def unpack(values: Floats) -> tuple[Floats, float, Floats]:
-        mount = rigid(Rotation.from_rotvec(values[:3]) * first_turn, values[3:6])
-        if floor_z is not None:
-            return mount, values[6], rigid(first_level, np.array([0, 0, -floor_z]))
-        level = Rotation.from_rotvec([*values[7:9], 0]) * first_level
-        return mount, values[6], rigid(level, np.array([0, 0, values[9]]))
+    def unpack(changes: Floats) -> tuple[Floats, float, Floats]:
+        """Changes to the first guess. The solver must start from exact zeros, as it takes the
+        size of any other start for that of its first step.
+        """
+        mount = rigid(Rotation.from_rotvec(changes[:3]) * turn, changes[3:6])
+        about_x, about_y, z = changes[7:] if floor_z is None else (0, 0, 0)
+        tilt = Rotation.from_rotvec([about_x, about_y, 0]) * level
+        return mount, float(first_delay + changes[6]), rigid(tilt, np.array([0, 0, z - first_z]))
 
     def misfit(values: Floats) -> Floats:
         mount, delay, to_floor = unpack(values)
         return np.asarray((to_floor @ track.at(times - delay) @ mount)[:, 2] - floors)
+
+    def plain_misfit(values: Floats) -> Floats:
+        return misfit(values).ravel()
 
     def quick_misfit(values: Floats) -> Floats:
         errors = misfit(values)
         slow = gaussian_filter1d(errors, SLOW_SECONDS / np.median(np.diff(times)), axis=0)
         return np.asarray(errors - (1 - SLOW_WEIGHT) * slow).ravel()
 
-    values = np.zeros(10 if floor_z is None else 7)
-    values[6] = delay
-    values[7:] = [0, 0, -np.median(misfit(values)[:, 3])] if floor_z is None else []
-    values = least_squares(lambda v: misfit(v).ravel(), values, loss="soft_l1", f_scale=0.02).x
+    values = least_squares(plain_misfit, np.zeros(unknowns), loss="soft_l1", f_scale=0.02).x
     sizes = np.linalg.norm(misfit(values), axis=1)
     kept = sizes < max(4 * np.median(sizes), 0.02)  # the others took a wall or a box for the floor
     times, floors = times[kept], floors[kept]
     solution = least_squares(quick_misfit, values)
-    errors, spread = misfit(solution.x), _standard_errors(solution.jac, solution.fun)
+    errors, spread = misfit(solution.x), _standard_errors(np.asarray(solution.jac), solution.fun)
     fit = MountFit(
         *unpack(solution.x),
         frames=len(times),

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from bridge.loop.service import Service
-from bridge.rings import DepthRing
+from bridge.rings.frames import DepthRing
 from bridge.settings import Settings
 from tripcore import InputError, Reason
 from tripcore.pose.calibrating import Observations
