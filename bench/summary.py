@@ -1,4 +1,4 @@
-"""`python -m bench.summary FOLDER` turns FOLDER/results.json into a table and latency histograms."""
+"""`python -m bench.summary FOLDER` turns FOLDER/results.json into a table and histograms."""
 
 import json
 import sys

@@ -1,6 +1,6 @@
 """Instructions in each stage of the tick, counted by callgrind: a gate that noise cannot move.
 
-Counts are those of GCC 12's AVX2 code, which is what valgrind's processor runs. Each budget is about
+Counts are those of GCC 12's AVX2 code, which is what valgrind's processor runs. A budget is about
 1.4 times the mean count of a call, so another compiler passes and doubled work does not.
 """
 

@@ -1,6 +1,6 @@
 # Vector instructions chosen at run time, so that one build runs on any x86-64.
 #
-# A `cdef vectorised name(...) noexcept nogil` function returns nothing and is compiled once for each
+# A `cdef vectorised name(...) noexcept nogil` function returns nothing and is compiled for each
 # instruction set; the loader picks the best. Inline helpers that it calls are compiled with it.
 # Other targets (aarch64, Windows) get one plain version.
 

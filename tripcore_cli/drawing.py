@@ -51,9 +51,8 @@ def landing_ellipse(swing: dict[str, Any]) -> Floats:
 def advised_landing(swing: dict[str, Any], advice: dict[str, float]) -> Floats:
     x, y = swing["direction"]
     length, width = advice["length"], advice["width"]
-    return np.array(swing["landing"][:2]) + np.array(
-        [length * x - width * y, length * y + width * x]
-    )
+    shift = length * x - width * y, length * y + width * x
+    return np.asarray(np.add(swing["landing"][:2], shift))
 
 
 def depth_picture(depth: NDArray[np.uint16], metres_per_count: float) -> NDArray[np.uint8]:

@@ -82,7 +82,7 @@ class Header:
             for number, (name, contents) in enumerate(self.attachments.items()):
                 paths[name] = path = Path(folder, f"attachment{number}.npz")
                 path.write_bytes(contents)
-            files = {
+            files: dict[str, Any] = {
                 "profile": paths[self.controller["profile"]],
                 "calibration": paths[self.controller["calibration"]],
                 "profiles": [paths[name] for name in self.controller["profiles"]],

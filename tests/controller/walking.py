@@ -28,7 +28,7 @@ def box_in_the_way(walk, t, height=0.2):
 
 
 class Stroll:
-    """`for row in stroll.until(t)` gives the controller depth, and leaves the tick to the caller."""
+    """`for row in stroll.until(t)` adds depth, and leaves the tick to the caller."""
 
     def __init__(self, controller, walk=None, scene=None, camera=SMALL, every=4):
         self.controller = controller

@@ -26,9 +26,7 @@ def _changes(settings: Settings) -> dict[str, Any]:
 
 def _print_comparison(comparison: "Comparison") -> None:
     if not comparison.different:
-        print(
-            f"All {comparison.verdicts} verdicts are identical to the recorded ones, bit for bit."
-        )
+        print(f"All {comparison.verdicts} verdicts are identical to those recorded, bit for bit.")
         return
     print(
         f"{comparison.different} of {comparison.verdicts} verdicts differ from the recorded ones, "

@@ -66,7 +66,7 @@ def command(
 
         columns = {name: column.astype(float) for name, column in _columns(timeline).items()}
         with atomic_write(mat) as variables:
-            savemat(variables, columns, oned_as="column")
+            savemat(variables, columns, oned_as="column")  # type: ignore[arg-type]
 
     if as_json:
         print_json(summary)
