@@ -54,7 +54,7 @@ _WORDS = {
     Reason.FEED_IMPLAUSIBLE: "the feet moved as no feet can",
     Reason.FEED_UNITS: "the feed is not in metres",
     Reason.FEED_AXES: "the feed's z axis does not point up",
-    Reason.FEET_SWAPPED: "left and right are swapped",
+    Reason.FEET_SWAPPED: "left and right are swapped, or the wearer walks backwards",
     Reason.FEED_CLOCK: "the sender's clock is far off real time",
     Reason.BELT_MISMATCH: "the planted foot contradicts the belt speed given",
     Reason.LEARNING: "the predictor has not seen enough steps yet",

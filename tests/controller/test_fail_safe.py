@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bridge.labfiles import read_walk
+from firmware_sim.walks import in_ground_frame
 from tests.controller.walking import SPEED, Stroll, box_in_the_way, treadmill_walk
 from tripcore import Controller, Level, Reason
 
@@ -162,9 +164,16 @@ def test_swapped_feet():
     assert (reasons[120:] & Reason.FEET_SWAPPED).all()
 
 
-def test_no_real_walk_is_doubted(data):
-    from bridge.labfiles import read_walk
+def test_stepping_back_after_walking_forward_is_no_swap():
+    walk = in_ground_frame(treadmill_walk())
+    there_and_back = np.r_[:360, 360:0:-1]
+    left, right = walk.left_ankle[there_and_back], walk.right_ankle[there_and_back]
+    reasons = reasons_in(walk, left_ankle=left, right_ankle=right, pelvis=None)
+    assert not (reasons & Reason.FEET_SWAPPED).any()
+    assert (reasons[480:] & Reason.GAIT_UNPREDICTABLE).all()
 
+
+def test_no_real_walk_is_doubted(data):
     doubts = Reason.FEED_IMPLAUSIBLE | Reason.FEED_FROZEN | Reason.FEED_UNITS
     doubts |= Reason.FEED_AXES | Reason.FEET_SWAPPED
     for path in sorted((data / "walks").glob("*.npz")):

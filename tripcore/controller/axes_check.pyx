@@ -9,6 +9,7 @@ cdef double LEVEL = 0.04            # m between two ankles that stand on one flo
 cdef double LONGEST_STEP = 1.2      # s; the ankles are level at least this often
 cdef double AVERAGING_PATH = 3      # m of foot travel, which outlasts the crossover of a turn
 cdef double SWAPPED_OFFSET = -0.03  # m
+cdef double RIGHT_WAY_OFFSET = 0.05  # m
 cdef double SLOWEST_SWING = 0.3     # m/s
 
 
@@ -41,6 +42,8 @@ cdef class AxesCheck:
         cdef double moved[2][2]
         cdef double length[2]
         cdef int foot
+        if self.left_offset > RIGHT_WAY_OFFSET:  # settled: a later step back is no swap
+            return False
         for foot in range(2):
             moved[foot][0] = body.ankle[foot][0] - self.previous.ankle[foot][0]
             moved[foot][1] = body.ankle[foot][1] - self.previous.ankle[foot][1]
