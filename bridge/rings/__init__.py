@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bridge.rings.frames import ColourRing, DepthRing
 from bridge.rings.journal import HealthRing, JournalRing, SnapshotRing
 
-_LATE_START = 2.5  # s of frames kept for a recorder that starts late or stalls
+_LATE_START = 2.0  # s of frames kept for a recorder that starts late or stalls
 _FEW = 4  # slots for readers that want only the newest record
 
 

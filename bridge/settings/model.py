@@ -127,19 +127,24 @@ class Floor(Section):
     time_constant: Number = 0.0  # s
 
 
+def _all_defaults() -> Any:
+    """For a section that is left out. Building each one's own validator would slow the start."""
+    return Field(default_factory=dict, validate_default=True)
+
+
 class Settings(Section):
-    network: Network = Field(default_factory=Network)
-    belt: Belt = Field(default_factory=Belt)
-    gait: Gait = Field(default_factory=Gait)
+    network: Network = _all_defaults()
+    belt: Belt = _all_defaults()
+    gait: Gait = _all_defaults()
     profiles: dict[str, File] = Field(default_factory=dict)  # in order, numbered from 1
-    risk: Risk = Field(default_factory=Risk)
-    camera: Camera = Field(default_factory=Camera)
-    realtime: RealTime = Field(default_factory=RealTime)
-    record: Record = Field(default_factory=Record)
-    view: View = Field(default_factory=View)
-    osc: Osc = Field(default_factory=Osc)
-    ndi: Ndi = Field(default_factory=Ndi)
-    floor: Floor = Field(default_factory=Floor)
+    risk: Risk = _all_defaults()
+    camera: Camera = _all_defaults()
+    realtime: RealTime = _all_defaults()
+    record: Record = _all_defaults()
+    view: View = _all_defaults()
+    osc: Osc = _all_defaults()
+    ndi: Ndi = _all_defaults()
+    floor: Floor = _all_defaults()
 
     @property
     def has_adapters(self) -> bool:
