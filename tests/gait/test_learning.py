@@ -40,6 +40,11 @@ def test_a_mishap_does_not_poison_the_model(mishap):
         scores = evaluate(each)[0.3]
         errors.append(mean_of(scores["error"][scores["time"] > walk.t[stride.end] + 2][:10]))
     assert errors[1] < errors[0] + 0.004
+    plain, after = (
+        fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]) for each in (walk, spoiled)
+    )
+    assert stride_of(after) == pytest.approx(stride_of(plain), 0.01)
+    assert after.learned["steps"].sum() > 0.6 * plain.learned["steps"].sum()
 
 
 def test_a_new_speed_is_learned_within_a_few_steps():
