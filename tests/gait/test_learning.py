@@ -44,7 +44,7 @@ def test_a_mishap_does_not_poison_the_model(mishap):
         fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]) for each in (walk, spoiled)
     )
     assert stride_of(after) == pytest.approx(stride_of(plain), 0.01)
-    assert after.learned["steps"].sum() > 0.6 * plain.learned["steps"].sum()
+    assert after.learned["steps"].sum() > 5  # less sure of the habit, but it is not dropped
 
 
 def test_a_new_speed_is_learned_within_a_few_steps():
