@@ -15,7 +15,7 @@ from bridge.wire.messages import pack_command, pack_markers
 from firmware_sim.live.course import lay_course
 from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import generated_walk
-from tests.loop.rig import Rig, Wearer, send_all, udp
+from tests.loop.rig import Rig, SplitRig, Wearer, send_all, udp
 from tripcore import Controller
 
 ROUTES = (None, MvnStream(), MvnStream(gloves=True, items_per_datagram=30), MvnStream(euler=True))
@@ -30,18 +30,24 @@ COMMANDS = (
 STAGE = 600  # ticks between changes of route, each with a command
 
 
-def main(ticks, plant_in):
+def main(ticks, plant_in, on_xsens_side):
     shim = ctypes.CDLL(None)
+    shim.turn.argtypes = [ctypes.c_double]
     ctypes.c_long.in_dll(shim, "plant_in").value = plant_in
     walk = generated_walk(ticks / 60 + 1)
     with ExitStack() as closer:
         profile = Path(closer.enter_context(tempfile.TemporaryDirectory()), "profile.npz")
         Controller().profile().save(profile)
-        rig = Rig(closer, profiles__one=profile, view__enabled=True, osc__listen="127.0.0.1:0")
-        rig.turn = lambda now: shim.turn(ctypes.c_double(now))
+        options = {"profiles__one": profile, "view__enabled": True, "osc__listen": "127.0.0.1:0"}
+        if on_xsens_side:
+            rig = SplitRig(closer, **options)
+            counted, rig.turn_xsens_side = rig.xsens_side, shim.turn
+        else:
+            rig = Rig(closer, **options)
+            counted, rig.turn = rig.loop, shim.turn
         stranger = closer.enter_context(udp("127.0.0.2"))
         wearer = Wearer(rig, walk, [each.box for each in lay_course(walk)])
-        thread = threading.Thread(target=rig.loop.run, daemon=True)
+        thread = threading.Thread(target=counted.run, daemon=True)
         thread.start()
         for tick in range(ticks):
             stage, within = divmod(tick, STAGE)
@@ -52,7 +58,7 @@ def main(ticks, plant_in):
             messages = wearer.next_datagrams(mvn=ROUTES[stage % len(ROUTES)])
             rig.tick(*messages if within < STAGE - 10 else ())
         allocations = ctypes.c_long.in_dll(shim, "allocations").value
-        rig.loop.stop()
+        counted.stop()
         shim.release()
         thread.join()
     result = {

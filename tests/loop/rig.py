@@ -5,6 +5,7 @@ import socket
 
 from bridge.loop.network import address_of
 from bridge.loop.service import Service
+from bridge.loop.xsens_side import forecast_loop
 from bridge.settings import load_settings
 from bridge.wire.messages import unpack
 from firmware_sim.camera import CameraPath, SimulatedCamera
@@ -66,6 +67,27 @@ class Rig:
         self.send(*messages)
         self.step()
         return self.verdicts[-1]
+
+
+class SplitRig(Rig):
+    def __init__(self, closer, **options):
+        super().__init__(closer, gait__predictor="remote", **options)
+        self.closer = closer
+        self.start_xsens_side()
+
+    def start_xsens_side(self):
+        options = {"network.listen": "127.0.0.1:0", "network.send_to": self.service.address}
+        self.xsens_side = forecast_loop(load_settings(options=options), self.closer)
+
+    def turn_xsens_side(self, now):
+        self.xsens_side.step(now)
+
+    def send(self, *messages):
+        if not messages:
+            return
+        send_all(self.socket, self.xsens_side.inlet, messages)
+        self.turn_xsens_side(self.now + 5000)  # the two clocks have nothing in common
+        assert select.select([self.loop.inlet.socket], [], [], 60)[0]
 
 
 class Wearer:

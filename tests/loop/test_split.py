@@ -1,35 +1,15 @@
 """Two loops, as on two computers, against one."""
 
-import select
-
 import pytest
 
-from bridge.loop.xsens_side import forecast_loop
-from bridge.settings import load_settings
 from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command
 from firmware_sim.live.course import lay_course
 from firmware_sim.walks import generated_walk
-from tests.loop.rig import Rig, Wearer, send_all
+from tests.loop.rig import Rig, SplitRig, Wearer
 from tripcore import Level
 
 WALK = generated_walk(14, seed=4)
-
-
-class SplitRig(Rig):
-    def __init__(self, closer, **options):
-        super().__init__(closer, gait__predictor="remote", **options)
-        self.closer = closer
-        self.start_xsens_side()
-
-    def start_xsens_side(self):
-        options = {"network.listen": "127.0.0.1:0", "network.send_to": self.service.address}
-        self.xsens_side = forecast_loop(load_settings(options=options), self.closer)
-
-    def send(self, *messages):
-        send_all(self.socket, self.xsens_side.inlet, messages)
-        self.xsens_side.step(self.now + 5000)  # the two clocks have nothing in common
-        assert select.select([self.loop.inlet.socket], [], [], 60)[0]
 
 
 def test_the_split_gives_the_verdicts_of_one_computer(closer):
