@@ -24,6 +24,7 @@ cdef class Loop:
     cdef Event event
     cdef uint8_t message[MAX_MESSAGE_BYTES]
     cdef uint64_t stopping
+    cdef bint live                      # turns are on the host's clock, not on a test's
     cdef double woke                    # the host's real time as this turn began
 
     cdef readonly uint64_t turns, samples, sightings, forecasts, rejected  # sightings: of markers

@@ -28,6 +28,7 @@ cdef class Loop:
         sockets[0].fd = self.inlet.descriptor
         sockets[1].fd = (self.inlet if self.adapters is None else self.adapters).descriptor
         sockets[0].events = sockets[1].events = POLLIN
+        self.live = True
         with nogil:
             while not load(&self.stopping):
                 wait_for_input(sockets, count, self.deadline())
@@ -81,13 +82,15 @@ cdef class Loop:
         return self.samples != samples_before
 
     cdef void stamp(self, double sender_time, double now) noexcept nogil:
+        # Were the loop held up in mid-drain, `now` would make later samples seem to come early.
+        cdef double arrival = host_time() if self.live else now
         self.event.now = self.event.taken = now
         if self.event.kind == BODY:
-            self.event.taken = self.feed_clock.taken(sender_time, now)
+            self.event.taken = min(self.feed_clock.taken(sender_time, arrival), now)
             self.body_has, self.sample_at = self.event.payload.body.has, now
             self.samples += 1
         elif self.event.kind == MARKERS:
-            self.event.taken = self.marker_clock.taken(sender_time, now)
+            self.event.taken = min(self.marker_clock.taken(sender_time, arrival), now)
             self.sightings += 1
 
     cdef void apply(self, const uint16_t* pixels) noexcept nogil:

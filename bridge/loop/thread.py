@@ -13,7 +13,7 @@ from bridge.platform.watchdog import notify
 from bridge.settings.model import RealTime
 
 ROUND = 0.05  # s between the main thread's rounds
-_ADVICE = " (it runs without; `tripcore doctor` says how to get them)"
+_ADVICE = " (it runs without; `tripcore doctor` says how to mend that)"
 _NAMES = {
     Granted.PRIORITY: "real-time priority",
     Granted.LOCKED_MEMORY: "locked memory",
@@ -47,7 +47,7 @@ class LoopThread(threading.Thread):
             got = (
                 f"{name}: {'yes' if bit in self.granted else 'no'}" for bit, name in _NAMES.items()
             )
-            log.info("%s%s", ", ".join(got), "" if self.granted == ~Granted(0) else _ADVICE)
+            log.info("%s%s", ", ".join(got), "" if Granted.PRIORITY in self.granted else _ADVICE)
             notify("READY=1")
             yield
         finally:
