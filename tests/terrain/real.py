@@ -40,3 +40,26 @@ def labelled_frames(data):
                     frame["obstacles_model_labelled"],
                 )
     return frames
+
+
+def label_errors(frame, scene):
+    """Metres from each labelled obstacle of 5 cm or more, within 2 m, to the nearest one found."""
+    places = np.reshape([(found.x, found.y) for found in scene.obstacles], (-1, 2))
+    return [
+        np.hypot(*(places - (label["x_m"], label["y_m"])).T).min(initial=np.inf)
+        for label in frame.obstacles
+        if label["top_m"] >= 0.05 and np.hypot(label["x_m"], label["y_m"]) <= 2.05
+    ]
+
+
+def on_the_floor(frame, scene):
+    """Obstacles within 2 m that stand on the floor mask, or half of whose pixels lie on it."""
+    camera, false = frame.camera, []
+    for number, found in enumerate(scene.obstacles, 1):
+        x, y, z, _ = np.linalg.solve(frame.pose, (found.x, found.y, 0, 1))
+        u, v = round(x / z * camera.fx + camera.cx), round(y / z * camera.fy + camera.cy)
+        stands = 0 <= u < camera.width and 0 <= v < camera.height and frame.floor[v, u]
+        lies = frame.floor[scene.labels == number].mean() > 0.5
+        if (stands or lies) and np.hypot(found.x, found.y) <= 2:
+            false.append(found)
+    return false

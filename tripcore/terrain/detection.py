@@ -15,7 +15,7 @@ from tripcore.walk import Floats
 
 __all__ = ["Detection", "Obstacle", "detect", "find_floor"]
 
-TILTS = (45, 15)  # degrees down to start from; the fit reaches about 30 degrees either way
+TILTS = (55, 30, 5)  # degrees down to start from; the fit reaches about 20 degrees either way
 STEEPEST_TILT, HIGHEST_TILT, MOST_ROLL = 78, -20, 35  # degrees; past these a floor may be a wall
 NOISE_RANGE = 1.5  # m
 

@@ -28,8 +28,8 @@ GLARE_ANGLE, GLARE_HEIGHT = 0.1, 0.08  # radians around it; m that its glare can
 FLOATING_HEIGHT, FLOATING_ANGLE = 0.06, 0.12  # m, radians: a speck with nothing under it
 GENTLE_HEIGHT, ABRUPT_SHARE = 0.06, 0.65  # m; a lower group must have an edge, or it is a wave
 NEIGHBOUR_SHARE = 0.05  # of the distance: neighbouring points further apart are not one surface
-PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.45, 0.6, 0.5, 0.2  # m
-LEG_HEIGHT = 0.64  # m
+PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.44, 0.6, 0.5, 0.2  # m
+OVERHEAD = 0.5  # m; no foot meets what starts higher
 BEARING_GAP = 0.015  # radians
 
 
@@ -56,7 +56,7 @@ class _Group:
         x, y, z = self.points
         height = math.copysign(np.percentile(np.abs(z), 99), z[0])
         spans = np.ptp(np.percentile(self.points[:2], (1, 99), axis=1), axis=0)
-        low = z < max(z.min(), 0) + LEG_HEIGHT  # what leans overhead does not say where a thing stands
+        low = z < max(z.min(), 0) + OVERHEAD  # what leans overhead does not say where a thing stands
         return Obstacle(float(np.median(x[low])), float(np.median(y[low])), height, *spans.tolist())
 
 
@@ -84,7 +84,8 @@ def find_obstacles(
         (piece.obstacle(), piece.pixels)
         for sign in SIGMAS
         for group in _groups(terrain, points, sign)
-        if not _is_reflection(group, points[2], camera.fx / step)
+        if group.points[2].min() < OVERHEAD
+        and not _is_reflection(group, points[2], camera.fx / step)
         for piece in (_pieces(group) if sign > 0 else [group])
     ]
     found.sort(key=lambda pair: math.hypot(pair[0].x, pair[0].y))

@@ -28,4 +28,4 @@ cdef class PlaneFit:
 
     # False if there is no such surface within about 25 degrees of level by `guess`.
     cdef bint fit(self, Samples samples, const Pose* guess) noexcept nogil
-    cdef void probe(self, Samples samples, const Pose* guess) noexcept nogil
+    cdef void probe(self, Samples samples, const Pose* guess, int density) noexcept nogil

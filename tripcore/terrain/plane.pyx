@@ -10,15 +10,15 @@ from tripcore.terrain.samples cimport Rays, Samples
 cdef enum:
     LANES = 16                  # separate sums, so that they vectorise and still repeat exactly
     REACH = 3                   # samples from a probe to the neighbours that give its slope
-    LEAST_INLIERS = 12
+    LEAST_INLIERS = 24
     BINS = 512
 
 cdef enum:                      # weighted sums of the normal equations
-    ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, INLIERS, SUMS
+    ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, SHARE, INLIERS, SUMS
 
 cdef float STEEPEST = 0.5
 cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
-cdef double LEAST_GATE = 0.006, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
+cdef double LEAST_GATE = 0.005, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
 cdef double GATE_SIGMAS = 3.3
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
 
@@ -96,6 +96,7 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
             sums[XZ][lane] += weight * x * z
             sums[YZ][lane] += weight * y * z
             sums[SCATTER][lane] += weight * z * z
+            sums[SHARE][lane] += share
             sums[INLIERS][lane] += one if share > zero else zero
     for k in range(SUMS):
         out[k] = total(sums[k])
@@ -120,17 +121,19 @@ cdef int refine(const Probes* probes, Plane* plane) noexcept nogil:
         plane.slope_x += along_x
         plane.slope_y += along_y
         plane.height += (s[Z] - along_x * s[X] - along_y * s[Y]) / s[ONE]
-        gate = min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE), WIDEST_GATE)
+        # Far floor is wavy, and a narrow gate would lay the plane on one wave.
+        gate = min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE * s[SHARE] / s[ONE]),
+                   WIDEST_GATE)
     return <int>s[INLIERS]
 
 
 cdef class PlaneFit:
-    cdef void probe(self, Samples samples, const Pose* guess) noexcept nogil:
+    cdef void probe(self, Samples samples, const Pose* guess, int density) noexcept nogil:
         cdef Probes* probes = &self.probes
         cdef Rays rays = samples.rays(guess)
         cdef int columns = samples.columns, count = 0, rough = 0, row, column, u, v, k
-        cdef int across = (columns - 2 * REACH + PROBE_COLUMNS - 1) // PROBE_COLUMNS
-        cdef int down = (samples.rows - 2 * REACH + PROBE_ROWS - 1) // PROBE_ROWS
+        cdef int across = (columns - 2 * REACH - 1) // (density * PROBE_COLUMNS) + 1
+        cdef int down = (samples.rows - 2 * REACH - 1) // (density * PROBE_ROWS) + 1
         cdef const float* at
         cdef float left, right, above, below, ray, upright, rounding = 2.5 * samples.count_size
         cdef float point[3]
@@ -143,7 +146,7 @@ cdef class PlaneFit:
                 at = &samples.depth[v * columns + u]
                 left, right = at[-REACH], at[REACH]
                 above, below = at[-REACH * columns], at[REACH * columns]
-                if min(min(left, right), min(min(above, below), at[0])) == 0:
+                if count == MAX_PROBES or min(left, right, above, below, at[0]) == 0:
                     continue
                 for k in range(3):
                     ray = rays.start[k] + u * rays.right[k] + v * rays.down[k]
@@ -174,7 +177,9 @@ cdef class PlaneFit:
         cdef Plane plane = Plane(0, 0, 0)
         cdef float radius = 2 * STEEPEST
         cdef int k
-        self.probe(samples, guess)
+        self.probe(samples, guess, 1)
+        if 4 * probes.count < MAX_PROBES:
+            self.probe(samples, guess, 2)
         for k in range(7):
             shift_slope(probes, radius, &plane)
             radius = max(0.5 * radius, 0.08)

@@ -1,0 +1,69 @@
+"""`tripcore detect`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tripcore import InputError
+from tripcore_cli.gait_options import check_output
+from tripcore_cli.output import JsonFlag, print_json, print_table
+
+if TYPE_CHECKING:
+    from tripcore.terrain.detection import Detection
+
+HEADER = ("", "x (ahead)", "y (left)", "height", "length", "width")
+
+
+def _show(scene: "Detection") -> None:
+    print(
+        f"Camera: {scene.camera_height:.3f} m above the floor, {scene.tilt_degrees:z.1f}° down, "
+        f"rolled {scene.roll_degrees:z.1f}°. Floor noise: {1000 * scene.floor_noise:.1f} mm at 1.5 m."
+    )
+    rows = [
+        (number, *(f"{metres:z.3f}" for metres in asdict(obstacle).values()))
+        for number, obstacle in enumerate(scene.obstacles, 1)
+    ]
+    if rows:
+        print_table("Obstacles, in metres (a drop has a negative height)", HEADER, rows)
+    else:
+        print("No obstacles.")
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A 16-bit PNG, or a RealSense .bag or .db3.")],
+    out: Annotated[Path | None, typer.Option(help="Also draw a picture, as a .png.")] = None,
+    frame: Annotated[int, typer.Option(min=0, help="Which frame of a recording.")] = 0,
+    fx: Annotated[
+        float | None, typer.Option(help="Focal length, pixels. By default from a set.json beside FILE.")
+    ] = None,
+    fy: Annotated[float | None, typer.Option(help="By default the same as fx.")] = None,
+    cx: Annotated[float | None, typer.Option(help="Principal point. By default central.")] = None,
+    cy: Annotated[float | None, typer.Option(help="Principal point. By default central.")] = None,
+    depth_scale: Annotated[float | None, typer.Option(help="Metres a count; 0.001.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find the floor and the obstacles in one depth frame."""
+    from tripcore.terrain.detection import detect
+    from tripcore_cli.depth_files import read_depth
+
+    if out:
+        from tripcore_cli.detection_picture import draw_detection, is_picture
+
+        if out.suffix.lower() != ".png":
+            raise InputError(f"the picture is a PNG, so --out must end in .png, unlike {out}")
+        check_output(out, is_picture, "a picture from `tripcore detect`")
+    options = {"fx": fx, "fy": fx if fy is None else fy, "cx": cx, "cy": cy}
+    options["depth_scale"] = depth_scale
+    depth, camera = read_depth(file, frame, {k: v for k, v in options.items() if v is not None})
+    scene = detect(depth, camera)
+    if out:
+        draw_detection(scene, depth, camera, file.name, out)
+    if as_json:
+        names = ("camera_height", "tilt_degrees", "roll_degrees", "floor_noise", "camera_to_floor")
+        obstacles = [asdict(obstacle) for obstacle in scene.obstacles]
+        print_json({name: getattr(scene, name) for name in names} | {"obstacles": obstacles})
+        return
+    _show(scene)
+    print(f"Wrote {out}." if out else "For a picture, add --out FILE.png.")
