@@ -10,10 +10,11 @@ from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef enum:
-    CAPSULES = 6
+    LEG_CAPSULES = 4
+    CAPSULES = 2 * LEG_CAPSULES
 
 # Metres.
-cdef double FOOT_REACH = 0.22, FOOT_RADIUS = 0.13
+cdef double FOOT_REACH = 0.22, FOOT_RADIUS = 0.13, TOES_UP = 0.15
 cdef double HIP_HEIGHT = 0.9, KNEE_AHEAD = 0.12, SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
 
 cdef struct Capsule:            # in the camera's frame
@@ -66,6 +67,8 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
     out[0] = capsule(&to_camera, ankle, tip, FOOT_RADIUS)
     out[1] = capsule(&to_camera, shin, knee, SHANK_RADIUS)
     out[2] = capsule(&to_camera, knee, hip, THIGH_RADIUS)
+    tip[2] += TOES_UP
+    out[3] = capsule(&to_camera, shin, tip, FOOT_RADIUS)
 
 
 cdef inline bint meets_row(const Capsule* limb, float down) noexcept nogil:
@@ -112,7 +115,7 @@ cdef class LegMask:
         cdef int* hits = &self.hits[columns + 1]
         cdef float down
         shape_leg(view, wearer, 0, limbs)
-        shape_leg(view, wearer, 1, limbs + 3)
+        shape_leg(view, wearer, 1, limbs + LEG_CAPSULES)
         memset(self.hits, 0, ((samples.rows + 2) * columns + 2) * sizeof(int))
         for v in range(samples.rows):
             down = (v - samples.cy) / samples.fy

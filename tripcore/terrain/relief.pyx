@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from tripcore.simd cimport vectorised
 from tripcore.terrain.samples cimport Projection, Samples, sample_at
-from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
+from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef enum:
     NOISE_BINS = 128
@@ -16,7 +16,7 @@ cdef enum:
 cdef float HIGHEST_FLOOR = 0.45                         # m, either way from the fitted floor
 cdef float STEEPEST_RISE = 0.018, LEAST_RISE = 0.002    # m from node to node
 cdef float LEAST_GATE = 0.005, WIDEST_START = 0.009     # m
-cdef float PULL = 0.5
+cdef float PULL = 0.5, NOISE_KEPT = 0.93
 cdef float NOISE_BIN = 0.0001, LEAST_NOISE = 0.0004, USUAL_NOISE = 0.003    # for each m of range
 cdef float FAR = 1.9                                    # m of range
 
@@ -56,7 +56,7 @@ cdef vectorised read_nodes(const float* heights, int columns, int rows, Projecti
         ahead, left = node_ahead(k // STRIPS), strip_left(k % STRIPS) + offset
         x = ahead * view.heading[0] - left * view.heading[1]
         y = ahead * view.heading[1] + left * view.heading[0]
-        indices[k] = sample_at(&lens, columns, rows, x, y, z) | (on_belt(&view.belt, x, y) - 1)
+        indices[k] = sample_at(&lens, columns, rows, x, y, z)
     for k in range(ALL_NODES):
         out[k] = heights[indices[k]]        # heights[-1] is NO_HEIGHT
 
@@ -93,7 +93,7 @@ cdef vectorised bin_residuals(const float* readings, const float* measured, floa
 
 
 cdef float noise_from(const int* votes, float otherwise) noexcept nogil:
-    """A standard deviation from the upper quartile of the residuals that are not gross."""
+    """A standard deviation from the 60th percentile of the residuals that are not gross."""
     cdef int k, count = 0
     cdef float remaining
     for k in range(NOISE_BINS - 1):
@@ -167,7 +167,9 @@ cdef class Relief:
             for k in range(ALL_NODES):
                 if bins[k] % NOISE_BINS != NOISE_BINS - 1:
                     votes[bins[k]] += 1
-        self.near_noise = noise_from(votes, noise_from(votes + NOISE_BINS, USUAL_NOISE))
+        # It falls slowly, since a frame that shows little floor can look quiet by chance.
+        self.near_noise = max(noise_from(votes, noise_from(votes + NOISE_BINS, USUAL_NOISE)),
+                              NOISE_KEPT * self.near_noise)
         self.far_noise = max(noise_from(votes + NOISE_BINS, 0), self.near_noise)
 
     cdef void follow_strip(self, int strip, int inward) noexcept nogil:

@@ -33,6 +33,7 @@ cdef class Survey:
     cdef float heights[1 + MAX_SAMPLES]     # NO_HEIGHT, then each sample's above the fitted floor
     cdef float highest[MAP_CELLS + 16]      # by column_index, then spares for the samples that miss
 
+    cdef void restart(self) noexcept nogil
     # In this order: the last for each run.
     cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil
     cdef void take(self, Samples samples, const Columns* window) noexcept nogil

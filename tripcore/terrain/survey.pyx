@@ -101,6 +101,10 @@ cdef class Survey:
         self.relief = Relief()
         self.heights[0] = NO_HEIGHT
 
+    cdef void restart(self) noexcept nogil:
+        self.frames = self.pattern.rows = 0
+        self.relief.near_noise = 0
+
     cdef void take(self, Samples samples, const Columns* window) noexcept nogil:
         cdef const Viewpoint* view = &self.view
         cdef Rays rays = samples.rays(&view.camera)

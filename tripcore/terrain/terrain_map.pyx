@@ -58,7 +58,7 @@ cdef class TerrainMap:
     cdef void clear(self) noexcept nogil:
         self.grid.forget(0, MAP_CELLS)
         self.footing.restart()
-        self.survey.frames = self.survey.pattern.rows = 0
+        self.survey.restart()
 
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
                         const Body* wearer, const double* travel) noexcept nogil:
