@@ -2,11 +2,12 @@
 
 from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport int16_t, uint8_t, uint32_t
+from libc.string cimport memchr
 
 from tripcore.simd cimport vectorised
 from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, SUNKEN, VOXEL_MM
-from tripcore.terrain.grid cimport ROLL_STEP, Cells, nearest_whole
-from tripcore.terrain.survey cimport Run, Sighted
+from tripcore.terrain.grid cimport ROLL_STEP, Cells, ColumnGrid, nearest_whole
+from tripcore.terrain.survey cimport Run, Sighted, Survey
 
 cdef struct Rules:
     float least_gain, surprised_gain, top_gain
@@ -18,6 +19,8 @@ cdef Rules RULES = Rules(
     least_gain=0.08, surprised_gain=0.5, top_gain=0.15, twice_sigmas=8.5, once_sigmas=30,
     step_sigmas=5, clip_sigmas=22, sigmas=8, young_sigmas=6, least_rise=0.008, least_drop=0.012,
     least_clip=0.03, holding=0.75)
+
+cdef float HIGHEST_SEEN = 2, YOUNG = 0.5
 
 def tune(**k):
     global RULES
@@ -102,6 +105,30 @@ cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, const S
         narrow(states + k, tops + k, spreads + k, cells, first + k)
 
 
-cdef void weigh(Cells* cells, const Run* run, const Sighted* sighted,
-                float likeness) noexcept nogil:
-    update(cells, run.index, run.count & -ROLL_STEP, sighted, likeness, RULES)
+cdef void carve(ColumnGrid grid, Survey survey, const Run* run,
+                const Sighted* sighted) noexcept nogil:
+    cdef Cells* cells = &grid.cells
+    cdef int k, index
+    for k in range(run.count):
+        index = run.index + k
+        if cells.state[index] == RAISED and sighted.height[k] > HIGHEST_SEEN:
+            if not survey.is_smear(run, k, cells.top[index], sighted.noise[k]):
+                cells.change[index] = 0
+            elif (cells.change[index] == -cells.top[index]      # the last frame said so too
+                  or cells.spread[index] > YOUNG * sighted.noise[k]):
+                grid.forget(index, 1)
+            else:
+                cells.change[index] = -cells.top[index]
+
+
+cdef void weigh(ColumnGrid grid, Survey survey) noexcept nogil:
+    cdef Sighted sighted
+    cdef const Run* run
+    cdef int k
+    for k in range(survey.run_count):
+        run = &survey.runs[k]
+        survey.sight(run, &sighted)
+        update(&grid.cells, run.index, run.count & -ROLL_STEP, &sighted, survey.pattern.likeness,
+               RULES)
+        if memchr(&grid.cells.state[run.index], RAISED, run.count):
+            carve(grid, survey, run, &sighted)

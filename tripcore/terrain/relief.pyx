@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from tripcore.simd cimport vectorised
 from tripcore.terrain.samples cimport Projection, Samples, sample_at
-from tripcore.terrain.viewpoint cimport Viewpoint
+from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 
 cdef enum:
     NOISE_BINS = 128
@@ -143,6 +143,7 @@ cdef class Relief:
     cdef void follow(self, Samples samples, const float* heights,
                      const Viewpoint* view) noexcept nogil:
         cdef Projection lens = samples.projection(&view.camera)
+        cdef float ahead, left
         cdef int k
         self.camera_height = view.camera.position[2]
         for k in range(READINGS):
@@ -150,6 +151,11 @@ cdef class Relief:
                        0.001 * STRIP_MM * (k - READINGS // 2) / READINGS, &self.readings[k][0][0])
         take_medians(&self.readings[0][0][0], &self.measured[0][0])
         self.measure_noise()
+        for k in range(ALL_NODES):
+            ahead, left = node_ahead(k // STRIPS), strip_left(k % STRIPS)
+            if not on_belt(&view.belt, ahead * view.heading[0] - left * view.heading[1],
+                           ahead * view.heading[1] + left * view.heading[0]):
+                self.measured[k // STRIPS][k % STRIPS] = NO_HEIGHT
         memset(self.floor, 0, sizeof(self.floor))
         for k in range(STRIPS // 2):        # from the middle outwards
             self.follow_strip(STRIPS // 2 + k, -1)

@@ -31,6 +31,7 @@ cdef class Survey:
     cdef int run_count
     cdef int frames                         # 0 at first, then 1 and 2 by turns
     cdef float heights[1 + MAX_SAMPLES]     # NO_HEIGHT, then each sample's above the fitted floor
+    cdef int indices[MAX_SAMPLES]           # the column that each sample falls in
     cdef float highest[MAP_CELLS + 16]      # by column_index, then spares for the samples that miss
 
     cdef void restart(self) noexcept nogil
@@ -38,3 +39,6 @@ cdef class Survey:
     cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil
     cdef void take(self, Samples samples, const Columns* window) noexcept nogil
     cdef void sight(self, const Run* run, Sighted* out) noexcept nogil
+    # Whether a `top` remembered in the run's column `k`, which caught no sample, is only smear:
+    # the ray to it passes through, or it lies tucked behind the obstacle that it came from.
+    cdef bint is_smear(self, const Run* run, int k, float top, float noise) noexcept nogil

@@ -8,7 +8,7 @@ from tripcore.terrain.columns cimport CELLS_PER_METRE, MAP_SIDE, Columns, cell_o
 from tripcore.terrain.grid cimport MAP_CELLS, ROLL_STEP, nearest_whole
 from tripcore.terrain.pattern cimport FixedPattern
 from tripcore.terrain.relief cimport NO_HEIGHT, Relief, floor_under, noise_at
-from tripcore.terrain.samples cimport MAX_COLUMNS, Projection, Rays, Samples, sample_at
+from tripcore.terrain.samples cimport Projection, Rays, Samples, sample_at
 from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 
 cdef enum:
@@ -18,15 +18,16 @@ cdef float CELL = 1.0 / CELLS_PER_METRE
 # Metres from the camera. Outside the core, each row of columns is surveyed in every other frame.
 cdef double AHEAD = 3.0, ASIDE = 1.44, CORE_AHEAD = 2.2, CORE_ASIDE = 0.72
 cdef int CEILING = 31           # voxels; consoles, handrails and hands are higher, and no foot is
+cdef float TAIL_SIGMAS = 1.5, TAIL_SHARE = 0.12
+cdef float AIM = 0.9, SMEAR = 0.14      # of a top; m behind an edge
 cdef float NEAR = 0.85, BEND_SIGMAS = 10
 cdef float DEEPEST = -1.0       # m; a glossy floor shows lamps further down than this
 
 
-cdef vectorised drop_row(floats_in depth, int columns, Rays rays, int v, const float* camera,
+cdef vectorised place_row(floats_in depth, int columns, Rays rays, int v, const float* camera,
                          const int32_t* first, floats_in bias, floats_out heights,
-                         float* highest) noexcept nogil:
+                          int* indices) noexcept nogil:
     """`camera` is x and y in cells from the middle of the window's first cell, and z in metres."""
-    cdef int indices[MAX_COLUMNS]
     cdef float start[3]
     cdef float x, y, z, zero = 0, cells = CELLS_PER_METRE, none = NO_HEIGHT
     cdef float deepest = DEEPEST, x0 = camera[0], y0 = camera[1], z0 = camera[2]
@@ -43,8 +44,36 @@ cdef vectorised drop_row(floats_in depth, int columns, Rays rays, int v, const f
         outside = (i | j | (ceiling - nearest_whole(z * cells))) & -MAP_SIDE
         i = column_index(i0 + i, j0 + j)
         indices[u] = MAP_CELLS + (u & 15) if outside else i
-    for u in range(columns):
-        highest[indices[u]] = max(highest[indices[u]], heights[u])
+
+
+cdef inline float if_seen(float height) noexcept nogil:
+    return height if height < <float>NO_HEIGHT else <float>0
+
+
+cdef vectorised skip_tails(floats_in heights, floats_in depth, Py_ssize_t count, Py_ssize_t nearer,
+                           float noise, int* indices) noexcept nogil:
+    """Stereo matching drags tails from an obstacle's far and side edges down to the floor."""
+    cdef float own, high, low, least, behind, beside, zero = 0
+    cdef Py_ssize_t k, margin = 2 * max(nearer, -nearer, 1)
+    cdef int index
+    for k in range(margin, count - margin):
+        own, least = heights[k], TAIL_SIGMAS * noise * depth[k]
+        high = max(if_seen(heights[k + nearer]), if_seen(heights[k + 2 * nearer]))
+        low = min(heights[k - nearer], heights[k - 2 * nearer])
+        behind = min(high - own, own - low, own) - max(least, TAIL_SHARE * high)
+        high = max(if_seen(heights[k - 2]), if_seen(heights[k - 1]),
+                   if_seen(heights[k + 1]), if_seen(heights[k + 2]))
+        low = min(heights[k - 2], heights[k - 1], heights[k + 1], heights[k + 2])
+        beside = min(high - own, own, high * <float>0.35 - low) - max(least, TAIL_SHARE * high)
+        index = indices[k]
+        indices[k] = MAP_CELLS + (<int>k & 15) if max(behind, beside) > zero else index
+
+
+cdef void keep_highest(const int* indices, const float* heights, int count,
+                       float* highest) noexcept nogil:
+    cdef int k
+    for k in range(count):
+        highest[indices[k]] = max(highest[indices[k]], heights[k])
 
 
 cdef vectorised fill(float* values, int count, float value) noexcept nogil:
@@ -119,10 +148,15 @@ cdef class Survey:
         camera[2] = view.camera.position[2]
         self.pattern.advance(samples, view.camera.position)
         for k in range(samples.rows):
-            drop_row(&samples.depth[k * self.columns], self.columns, rays, k, camera, window.first,
+            place_row(&samples.depth[k * self.columns], self.columns, rays, k, camera, window.first,
                      &self.pattern.bias[k * self.columns], &self.heights[1 + k * self.columns],
-                     self.highest)
+                     &self.indices[k * self.columns])
         self.relief.follow(samples, &self.heights[1], view)
+        if fabs(view.camera.rotation[2][0]) < 0.5 * fabs(view.camera.rotation[2][1]):  # not on end
+            skip_tails(&self.heights[1], samples.depth, self.rows * self.columns,
+                       self.columns if rays.down[2] < 0 else -self.columns, self.relief.near_noise,
+                       self.indices)
+        keep_highest(self.indices, &self.heights[1], self.rows * self.columns, self.highest)
         self.pattern.learn(samples, &self.heights[1], self.relief.near_noise)
 
     cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil:
@@ -158,3 +192,13 @@ cdef class Survey:
         sight_run(run[0], self.view, self.lens, self.columns, self.rows, &self.relief.floor[0][0],
                   self.relief.near_noise, self.relief.far_noise, &self.heights[1],
                   &self.highest[run.index], out)
+
+    cdef bint is_smear(self, const Run* run, int k, float top, float noise) noexcept nogil:
+        cdef float x = run.x, y = run.y + CELL * k, aim = AIM * top
+        cdef float floor = floor_under(&self.relief.floor[0][0], self.view.heading, x, y)
+        cdef float below = self.view.camera.position[2] - floor - aim
+        cdef float met = self.heights[1 + sample_at(&self.lens, self.columns, self.rows, x, y,
+                                                    -below)] - floor
+        if met < aim:
+            return met < aim - max(3 * noise, top / 4)
+        return met > top / AIM + noise and (met - aim) * sqrtf(x * x + y * y) < SMEAR * below

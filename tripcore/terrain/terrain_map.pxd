@@ -41,5 +41,4 @@ cdef class TerrainMap:
 
     cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil
     cdef void move_to(self, const Viewpoint* view) noexcept nogil
-    cdef void gather(self, const Body* wearer) noexcept nogil
     cdef object unrolled(self, values)

@@ -19,7 +19,7 @@ from tripcore.terrain.paper cimport overwrite
 from tripcore.terrain.plane cimport PlaneFit
 from tripcore.terrain.relief cimport floor_under, noise_at
 from tripcore.terrain.samples cimport Samples
-from tripcore.terrain.survey cimport Sighted, Survey
+from tripcore.terrain.survey cimport Survey
 from tripcore.terrain.viewpoint cimport Viewpoint, find_heading
 from tripcore.terrain.voxels cimport VoxelBlock
 
@@ -80,7 +80,10 @@ cdef class TerrainMap:
         self.move_to(&view)
         cdef int k
         if self.block is None:
-            self.gather(wearer)
+            if wearer:
+                self.legs.apply(self.samples, &view, wearer)
+            self.survey.take(self.samples, &self.columns)
+            weigh(self.grid, self.survey)
         else:
             overwrite(&self.grid.cells, self.block, frame, &view, wearer)
         if self.treadmill.present:
@@ -109,16 +112,6 @@ cdef class TerrainMap:
                             view.camera.position[1] + WINDOW_AHEAD * view.heading[1])
         self.columns = self.grid.columns
         self.survey.lay_runs(view, &self.columns)
-
-    cdef void gather(self, const Body* wearer) noexcept nogil:
-        cdef Sighted sighted
-        cdef int k
-        if wearer:
-            self.legs.apply(self.samples, &self.view, wearer)
-        self.survey.take(self.samples, &self.columns)
-        for k in range(self.survey.run_count):
-            self.survey.sight(&self.survey.runs[k], &sighted)
-            weigh(&self.grid.cells, &self.survey.runs[k], &sighted, self.survey.pattern.likeness)
 
     def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0)):
         """Merge one frame and return its fault reasons. `ankles` is (2, 3), in the ground frame."""
