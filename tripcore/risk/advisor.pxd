@@ -23,6 +23,7 @@ cdef class Advisor:
     cdef Held held[2]           # [LEFT or RIGHT]
     cdef int leading            # the foot of the plan's first step
     cdef int ticks              # spent on the present warning
+    cdef int unsafe_ticks       # in a row, with no safe plan
     cdef double advised_at      # s, the host's clock: when advice was last held
     cdef double remembered_at   # ... the usual steps were last taken from the forecast
     cdef double stop_until

@@ -15,7 +15,8 @@ cdef int TICKS_TO_ADVISE = 3        # of planning before a change is given out
 cdef int TICKS_TO_STOP = 8          # ... before the search is given up
 cdef float SAFE = 0.0               # standard deviations of margin
 cdef float GIVEN_BEFORE = 0.1       # s before lift-off
-cdef float STOP_BEFORE = 0.75       # s before the lift-off of a step that cannot be made safe
+cdef float STOP_BEFORE = 0.55       # s before the lift-off of a step that cannot be made safe
+cdef float TOO_LATE = 0.2           # s before its landing, when a step is past help
 cdef double STOP_HOLD = 0.3         # s
 cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is not the usual gait
 cdef double OLDEST_USUAL = 5        # s
@@ -90,6 +91,7 @@ cdef class Advisor:
         cdef Held* held = &self.held[foot]
         cdef bint reading = self.ticks % MAP_EVERY == 0
         if self.ticks == 0:
+            self.unsafe_ticks = 0
             memset(&self.planner.best, 0, sizeof(self.planner.best))
         elif foot != self.leading:
             self.planner.advance()
@@ -110,11 +112,16 @@ cdef class Advisor:
         cdef const Move* move = &self.planner.best.moves[0]
         cdef Held* held = &self.held[step.foot]
         cdef int index
+        self.unsafe_ticks += 1
         for index in range(<int>held.active, STEPS):
-            if (self.ticks >= TICKS_TO_STOP and self.planner.best.moves[index].margin < SAFE
-                    and self.course.steps[index].start_in < STOP_BEFORE
-                    and self.course.steps[index].landing_in > 0.3):
-                self.stop_until = now + STOP_HOLD
+            if (self.planner.best.moves[index].margin < SAFE
+                    and self.course.steps[index].landing_in > TOO_LATE):
+                if (self.unsafe_ticks >= TICKS_TO_STOP
+                        and self.course.steps[index].start_in < STOP_BEFORE):
+                    self.stop_until = now + STOP_HOLD
+                break
+        else:
+            self.unsafe_ticks = 0
         if (held.active or self.ticks < TICKS_TO_ADVISE or step.start_in > GIVEN_BEFORE
                 or move.margin < SAFE or now < self.stop_until
                 or not (move.change[ALONG] or move.change[ACROSS] or move.change[UP])):

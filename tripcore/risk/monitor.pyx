@@ -9,7 +9,7 @@ from tripcore.risk.finding cimport Finding
 from tripcore.risk.landing_column cimport check_landing_column
 
 from tripcore.errors import InputError
-from tripcore.risk.settings import CHECKERS, SENSITIVITY, SHOE_LENGTH, AdviceLimits, checked_number
+from tripcore.risk.settings import CHECKERS, SENSITIVITY, AdviceLimits, checked_number
 
 
 cdef inline bint has_path(const Swing* swing) noexcept nogil:
@@ -20,10 +20,11 @@ cdef class Monitor:
     def __init__(self, checker="default", shoe_length=None, sensitivity=None, advice_limits=None):
         if checker not in CHECKERS:
             raise InputError(f"checker must be one of {', '.join(CHECKERS)}, not {checker!r}")
-        shoe_length = SHOE_LENGTH if shoe_length is None else shoe_length
+        if shoe_length is not None:
+            shoe_length = checked_number("shoe_length", shoe_length, 0.12, 0.4, " m")
         sensitivity = SENSITIVITY if sensitivity is None else sensitivity
         self.paper = checker == "paper"
-        self.fitter = ShoeFitter(checked_number("shoe_length", shoe_length, 0.12, 0.4, " m"))
+        self.fitter = ShoeFitter(shoe_length)
         self.sweep = Sweep()
         self.levels = Levels(checked_number("sensitivity", sensitivity, 0, 1))
         self.advisor = Advisor(AdviceLimits.of(advice_limits))

@@ -60,17 +60,18 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
                         / (toe[point] - heel[point]))
         lift[point] = max(step.response[UP][point], <float>0.001)
 
-    # Whole numbers (thousandths), since only their minima and maxima vectorise.
+    # First the margin at the greatest height, then the least height that keeps that margin. Both
+    # are in whole thousandths, since only minima and maxima of integers vectorise.
     cdef int clearance = 0, margin = <int>(1000 * WANTED), sweep
-    cdef float height = move.change[UP]
-    for sweep in range(<int>held, 2):  # first for the clearance, then for the margin with it
+    cdef float height = move.change[UP] if held else planner.limits[UP]
+    for sweep in range(2 - held):
         for index in range(planner.blocks.count):
             block = &planner.blocks.blocks[index]
             front, back, top = block.along[0], block.along[1], block.top
             middle = (block.across[0] + block.across[1]) / 2
             half = (block.across[1] - block.across[0]) / 2
-            if (front > toe[LAST] + 0.15 or back < heel[first] - 0.1
-                    or min(abs(middle - lane[first]), abs(middle - lane[LAST])) > half + 0.2):
+            if (front > toe[LAST] + 0.1 or back < heel[first] - 0.05
+                    or min(abs(middle - lane[first]), abs(middle - lane[LAST])) > half + 0.18):
                 continue
             if top < 0:
                 gap = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
@@ -79,7 +80,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
                 continue
             planner.work -= 1
             for point in range(PATH_POINTS):
-                beside[point] = max(
+                beside[point] = WANTED if point < first else max(
                     max(front - toe[point], heel[point] - back) * per_along[point],
                     (abs(middle - lane[point]) - half - half_lane[point]) * per_across)
                 sole = clamp((front if slope[point] > 0 else back) - heel[point], 0,
@@ -87,18 +88,16 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
                 lack[point] = top - step.tracks.height[HEEL][point] - slope[point] * sole
             if sweep == 0:
                 for point in range(PATH_POINTS):
-                    need = (lack[point] + WANTED * HEIGHT_SPREAD) / lift[point]
-                    clearance = max(clearance, <int>(
-                        1000 * need if (beside[point] < WANTED) & (point >= first) else <float>0))
+                    gap = (height * lift[point] - lack[point]) * (1 / HEIGHT_SPREAD)
+                    margin = min(margin, <int>(1000 * max(beside[point], gap)))
             else:
                 for point in range(PATH_POINTS):
-                    gap = max(beside[point], (height * lift[point] - lack[point]) / HEIGHT_SPREAD)
-                    margin = min(margin, <int>(1000 * (gap if point >= first else WANTED)))
-        if sweep == 0:
-            height = min(GRAIN * ((clearance + 9) // 10), planner.limits[UP])
-            if clearance <= 1000 * planner.limits[UP]:
-                break  # every obstacle is passed by WANTED
-    move.change[UP], move.margin = height, max(margin * <float>0.001, WORST)
+                    need = (lack[point] + move.margin * HEIGHT_SPREAD) / lift[point]
+                    clearance = max(clearance, <int>(
+                        1000 * need if beside[point] < move.margin - <float>0.01 else <float>0))
+        move.margin = max(margin * <float>0.001, WORST)
+    if not held:
+        move.change[UP] = min(GRAIN * ((clearance + 9) // 10), height)
 
 
 cdef bint leads_into_unseen(const Columns* columns, const Strip* strip, const Step* step,

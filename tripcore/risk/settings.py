@@ -6,7 +6,6 @@ from numbers import Real
 from tripcore.errors import InputError
 
 CHECKERS = ("default", "paper")
-SHOE_LENGTH = 0.26  # m
 SENSITIVITY = 0.5
 
 

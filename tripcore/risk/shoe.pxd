@@ -24,6 +24,7 @@ cdef struct Tracks:             # the middle of each edge through a swing, in th
 cdef class ShoeFitter:
     cdef Shoe shoes[2]          # [LEFT or RIGHT]
     cdef float length
+    cdef bint length_is_given   # else the toes, if the feed has them, say where the tip is
     cdef float stance_width     # between the ankles, across the direction of walking
     cdef int samples[2]         # of each flat foot so far, up to the length of the average
 

@@ -8,17 +8,19 @@ from tripcore.rigid cimport Pose, pose_from
 from tripcore.risk.bounds cimport clamp
 from tripcore.simd cimport vectorised
 
-cdef float HEEL_SHARE = 0.22        # of the shoe's length, behind the ankle
-cdef float TIP_PAST_TOE = 0.03      # m from the feed's toe point to the shoe's tip, at least
+cdef float HEEL_SHARE = 0.24        # of the shoe's length, behind the ankle
+cdef float USUAL_LENGTH = 0.25      # m
+cdef float TIP_PAST_TOE = 0.035     # m from the feed's toe point to the shoe's tip
 cdef float MARKER_OFFSET = 0.045    # m from the outer ankle bone to the shoe's centre line
 cdef float CENTRES_APART = 0.11     # m between the centre lines in usual walking
 cdef int AVERAGED = 120             # samples
 
 
 cdef class ShoeFitter:
-    def __init__(self, float length):
+    def __init__(self, length):
         cdef int foot
-        self.length = length
+        self.length_is_given = length is not None
+        self.length = length = length or USUAL_LENGTH
         self.stance_width = CENTRES_APART + MARKER_OFFSET
         for foot in range(2):
             self.shoes[foot].ahead[:] = [(1 - HEEL_SHARE) * length, -HEEL_SHARE * length]
@@ -59,9 +61,9 @@ cdef class ShoeFitter:
 
         if body.has & HAS_TOES:
             toe_x, toe_y = body.toe[foot][0] - ankle[0], body.toe[foot][1] - ankle[1]
-            toe_ahead = clamp(toe_x * x + toe_y * y, 0.05, 0.3)
+            toe_ahead = clamp(toe_x * x + toe_y * y, 0.09, 0.3)
             toe_left = clamp(toe_y * x - toe_x * y, -0.1, 0.1)
-            tip_ahead = max(tip_ahead, toe_ahead + TIP_PAST_TOE)
+            tip_ahead = max(tip_ahead * self.length_is_given, toe_ahead + TIP_PAST_TOE)
             tip_left = toe_left
             shoe.left_spread = 0.01
             if body.has & HAS_FOOT_ROTATIONS:

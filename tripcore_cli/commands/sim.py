@@ -36,7 +36,7 @@ def command(
     paper: Annotated[bool, typer.Option("--paper", help="Use the published method.")] = False,
     profile: Annotated[Path | None, typer.Option(help="A gait profile to start from.")] = None,
     sensitivity: Annotated[float | None, typer.Option(help="From 0 to 1; 0.5 if unset.")] = None,
-    shoe_length: Annotated[float | None, typer.Option(help="In metres; 0.26 if unset.")] = None,
+    shoe_length: Annotated[float | None, typer.Option(help="In metres.")] = None,
     plots: Annotated[Path | None, typer.Option(help="Draw to this .png, .svg or .pdf.")] = None,
     mapping: MappingOption = None,
     json: JsonFlag = False,
