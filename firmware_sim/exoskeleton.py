@@ -44,9 +44,12 @@ class _Leg:
         self.start = np.zeros(2)  # the offset at lift-off
         self.swing = np.full(len(t), -1)  # at each sample, the number of the swing under way
         self.progress, self.arch = np.zeros((2, len(t)))
+        self.landed = np.zeros(len(t), bool)  # and only settling: the motors have no more say
+        self.wanted = np.zeros(2)
         self.directions = []
         for number, stride in enumerate(strides(t, ankle)):
             rows = slice(stride.start, stride.end + 1)
+            self.landed[stride.landing : stride.end + 1] = True
             way = np.cumsum(np.hypot(*np.diff(ankle[rows, :2], axis=0).T))
             self.swing[rows] = number
             self.progress[rows] = np.append(0, way / way[-1])
@@ -109,13 +112,13 @@ class Exoskeleton:
             leg.start, leg.change = leg.offset[:2].copy(), np.zeros(2)
         other = self._legs[1 - self._legs.index(leg)]
         axes = leg.directions[leg.swing[row]]
-        wanted = advice[:2]
-        if quiet:
-            wanted = np.clip(-axes @ other.offset[:2], -DRIFT_BACK, DRIFT_BACK)
+        if not leg.landed[row]:
+            back = np.clip(-axes @ other.offset[:2], -DRIFT_BACK, DRIFT_BACK)
+            leg.wanted = back if quiet else advice[:2]
         done, before = leg.progress[row], leg.progress[row - 1] * (leg.swing[row - 1] >= 0)
         # What is left of the change is spread over what is left of the way.
         share = (done - before) / max(1 - before, 1e-9)
-        leg.change += np.clip((wanted - leg.change) * share, -reach, reach)
+        leg.change += np.clip((leg.wanted - leg.change) * share, -reach, reach)
         leg.offset[:2] = leg.start + done * (other.offset[:2] - leg.start) + leg.change @ axes
 
 

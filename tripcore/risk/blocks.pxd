@@ -1,5 +1,5 @@
 # The hazards ahead as a few upright boxes, so that many steps can be tried against them quickly.
-# A box never holds less than the columns that it stands for.
+# A box holds the centres of its columns: a column counts as raised when any part of it is.
 from tripcore.risk.strip cimport Cells, Strip
 
 cdef enum:

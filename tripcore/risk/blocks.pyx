@@ -6,8 +6,7 @@ cdef enum:
     LANES = 12                      # side by side, so that a slanting cable is not one big box
     LANE_BLOCKS = MAX_BLOCKS // LANES
 
-cdef float HALF_CELL = 0.01         # m
-cdef float BRIDGED = 0.06           # m along a lane, within which columns are one thing
+cdef float BRIDGED = 0.07           # m within which columns are one thing
 cdef float ALIKE = 0.03             # m by which neighbours may differ and still be joined
 cdef float WALL = 1.0               # m: the top of a box that holds both a drop and an obstacle
 
@@ -27,8 +26,8 @@ cdef inline float apart(const float* first, const float* second) noexcept nogil:
 cdef inline int add_to_lane(Block* lane, int count, const Cell* cell) noexcept nogil:
     cdef Block column
     cdef int index, nearest = 0
-    column.along[:] = [cell.along - HALF_CELL, cell.along + HALF_CELL]
-    column.across[:] = [cell.across - HALF_CELL, cell.across + HALF_CELL]
+    column.along[:] = [cell.along, cell.along]
+    column.across[:] = [cell.across, cell.across]
     column.top = cell.top
     for index in range(count):
         if apart(lane[index].along, column.along) < BRIDGED and lane[index].top * cell.top > 0:
@@ -49,7 +48,7 @@ cdef inline void add_block(Blocks* out, const Block* block) noexcept nogil:
     cdef int index
     for index in range(out.count):
         other = &out.blocks[index]
-        if (apart(other.across, block.across) < ALIKE and other.top * block.top > 0
+        if (apart(other.across, block.across) < BRIDGED and other.top * block.top > 0
                 and abs(other.along[0] - block.along[0]) < ALIKE
                 and abs(other.along[1] - block.along[1]) < ALIKE
                 and (block.top < 0 or abs(other.top - block.top) < ALIKE)):

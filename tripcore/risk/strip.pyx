@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from tripcore.codes cimport BELT_ASSUMED_FLAT, UNSEEN_GROUND
 from tripcore.terrain.columns cimport (
-    ASSUMED_FLOOR, CELLS_PER_METRE, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index,
+    ASSUMED_FLOOR, CELLS_PER_METRE, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index, in_window,
 )
 
 cdef float CELL = 1.0 / CELLS_PER_METRE
@@ -13,6 +13,7 @@ cdef float SURVEY_STEP = 0.04       # m between looks along the lane
 cdef float SURVEY_SIDE = 0.03       # m from the lane's middle to the looks beside it
 cdef int UNSEEN_LOOKS = 2           # in a row; a smaller gap is a dropout of the camera
 cdef int MAX_LOOKS = 80
+cdef int RIM = 4                    # cells; even
 
 
 cdef inline bint any_hazard(uint64_t states) noexcept nogil:
@@ -59,6 +60,16 @@ cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcep
                                             columns.spread_mm[index] * <float>0.001)
                     count += 1
     out.count = count
+
+
+cdef float full_height(const Columns* columns, const double* position, float top) noexcept nogil:
+    cdef int32_t x = cell_of(position[0]), y = cell_of(position[1]), i, j
+    cdef int sign = 1 if top > 0 else -1, most = 0
+    for i in range(x - RIM, x + RIM + 1, 2):
+        for j in range(y - RIM, y + RIM + 1, 2):
+            if in_window(columns, i, j):
+                most = max(most, sign * columns.top_mm[column_index(i, j)])
+    return sign * most * <float>0.001
 
 
 cdef inline int state_at(const Columns* columns, const Strip* strip, float along,

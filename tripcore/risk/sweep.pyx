@@ -7,7 +7,7 @@ from libc.string cimport memset
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
 from tripcore.risk.bounds cimport clamp
 from tripcore.risk.shoe cimport HEEL, TOE, trace
-from tripcore.risk.strip cimport Cell, gather, survey, to_ground
+from tripcore.risk.strip cimport Cell, full_height, gather, survey, to_ground
 from tripcore.simd cimport vectorised
 
 cdef enum:
@@ -189,6 +189,8 @@ cdef class Sweep:
             meet_raised(self, swing, shoe, blur, out)
         if lowest < 0:
             meet_sunken(self, swing, shoe, blur, out)
+        if out.probability > 0:
+            out.height = full_height(columns, out.position, out.height)
 
     cdef void lay_strip(self, const Swing* swing, const Shoe* shoe, float blur) noexcept nogil:
         """The ground that the rest of the swing can reach."""
