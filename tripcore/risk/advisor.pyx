@@ -14,6 +14,8 @@ cdef int MAP_EVERY = 4              # ticks; reading the map takes the place of 
 cdef int TICKS_TO_ADVISE = 3        # of planning before a change is given out
 cdef int TICKS_TO_STOP = 8          # ... before the search is given up
 cdef float SAFE = 0.0               # standard deviations of margin
+cdef float HOPELESS = -1.5          # ... once it is too late to stop, when a try is still better
+cdef float LAST_STOP = 0.2          # s before lift-off, after which a wearer can hardly stop
 cdef float GIVEN_BEFORE = 0.1       # s before lift-off
 cdef float STOP_BEFORE = 0.55       # s before the lift-off of a step that cannot be made safe
 cdef float TOO_LATE = 0.2           # s before its landing, when a step is past help
@@ -112,18 +114,19 @@ cdef class Advisor:
         cdef const Move* move = &self.planner.best.moves[0]
         cdef Held* held = &self.held[step.foot]
         cdef int index
+        cdef float start_in
         self.unsafe_ticks += 1
         for index in range(<int>held.active, STEPS):
-            if (self.planner.best.moves[index].margin < SAFE
+            start_in = self.course.steps[index].start_in
+            if (self.planner.best.moves[index].margin < (SAFE if start_in > LAST_STOP else HOPELESS)
                     and self.course.steps[index].landing_in > TOO_LATE):
-                if (self.unsafe_ticks >= TICKS_TO_STOP
-                        and self.course.steps[index].start_in < STOP_BEFORE):
+                if self.unsafe_ticks >= TICKS_TO_STOP and start_in < STOP_BEFORE:
                     self.stop_until = now + STOP_HOLD
                 break
         else:
             self.unsafe_ticks = 0
         if (held.active or self.ticks < TICKS_TO_ADVISE or step.start_in > GIVEN_BEFORE
-                or move.margin < SAFE or now < self.stop_until
+                or move.margin < HOPELESS or now < self.stop_until
                 or not (move.change[ALONG] or move.change[ACROSS] or move.change[UP])):
             return
         held.active = True

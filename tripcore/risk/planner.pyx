@@ -16,20 +16,22 @@ from tripcore.simd cimport vectorised
 cdef enum:
     LAST = PATH_POINTS - 1
 
-cdef float WANTED = 2.5             # standard deviations of margin; more is worth nothing
+cdef float WANTED = 2.2             # standard deviations of margin; more is worth nothing
 cdef float WORST = -4
 cdef float THIN_PRICE = 1.0         # for each squared standard deviation short of WANTED
 cdef float STEP_PRICE = 0.08        # for changing a step at all
-cdef float LANDING_SPREAD = 0.02    # m by which a followed step misses its mark
+cdef float LANDING_SPREAD = 0.02    # m that a footprint yet to be made adds to the spread along
+cdef float LANE_SPREAD = 0.01       # ... and across
 cdef float HEIGHT_SPREAD = 0.012    # m, of the sole against a block's top
 cdef float OVERHANG = 0.04          # m of sole that may land over a drop
+cdef float BERTH = 0.03             # m more around what is too high to step over: the leg leans
 cdef float INWARD = 0.05            # m that a foot may move toward the other's side
 cdef float FOLLOW_SPEED = 0.5       # m/s at which a swing under way can still be changed
 cdef float GRAIN = 0.01             # m: changes are multiples of this
 
 
 cdef vectorised pass_blocks(Planner planner, const Step* step, const float* start,
-                            const float* end, bint held, Move* move) noexcept nogil:
+                            const float* end, bint planted, bint held, Move* move) noexcept nogil:
     """Find the clearance and margin of a swing whose footprints move by `start` and `end`."""
     cdef float toe[PATH_POINTS]
     cdef float heel[PATH_POINTS]
@@ -44,6 +46,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
     cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
     cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
+    cdef float unplanted = not planted
     cdef int point, index, first = step.first
     cdef const Block* block
     for point in range(PATH_POINTS):
@@ -55,7 +58,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
                        + (step.tracks.across[TOE][point] + step.tracks.across[HEEL][point]) / 2)
         half_lane[point] = planner.half_width + abs(
             step.tracks.across[TOE][point] - step.tracks.across[HEEL][point]) / 2
-        per_along[point] = 1 / (planner.spread[ALONG] + LANDING_SPREAD / 2 * share)
+        per_along[point] = 1 / (planner.spread[ALONG] + LANDING_SPREAD * max(share, unplanted))
         slope[point] = ((step.tracks.height[TOE][point] - step.tracks.height[HEEL][point])
                         / (toe[point] - heel[point]))
         lift[point] = max(step.response[UP][point], <float>0.001)
@@ -70,6 +73,8 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
             front, back, top = block.along[0], block.along[1], block.top
             middle = (block.across[0] + block.across[1]) / 2
             half = (block.across[1] - block.across[0]) / 2
+            if top > planner.limits[UP] + HEIGHT_SPREAD:
+                front, back, half = front - BERTH, back + BERTH, half + BERTH
             if (front > toe[LAST] + 0.1 or back < heel[first] - 0.05
                     or min(abs(middle - lane[first]), abs(middle - lane[LAST])) > half + 0.18):
                 continue
@@ -131,7 +136,7 @@ cdef class Planner:
     cdef void improve(self, const Columns* columns, const Shoe* shoe, int work) noexcept nogil:
         cdef Plan trial
         self.spread[ALONG] = clamp(columns.position_spread, 0.01, 0.03)
-        self.spread[ACROSS] = self.spread[ALONG] + shoe.left_spread / 2 + LANDING_SPREAD / 4
+        self.spread[ACROSS] = self.spread[ALONG] + shoe.left_spread / 2 + LANE_SPREAD
         self.half_width, self.work = shoe.half_width, work
         self.confine(&self.best)
         self.price(&self.best, columns, INFINITY)
@@ -217,8 +222,8 @@ cdef class Planner:
                 return
             move, held = &plan.moves[index], index == 0 and self.first_is_held
             self.work -= 1
-            pass_blocks(self, &self.course.steps[index], shifts[index], shifts[index + 2], held,
-                        move)
+            pass_blocks(self, &self.course.steps[index], shifts[index], shifts[index + 2],
+                        index < 2, held, move)
             plan.cost += THIN_PRICE * squared(WANTED - move.margin)
             if move.change[UP] != 0 and not held:
                 plan.cost += STEP_PRICE + squared(move.change[UP] / self.limits[UP])
