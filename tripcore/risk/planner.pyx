@@ -24,9 +24,10 @@ cdef float LANDING_SPREAD = 0.02    # m that a footprint yet to be made adds to 
 cdef float LANE_SPREAD = 0.01       # ... and across
 cdef float HEIGHT_SPREAD = 0.012    # m, of the sole against a block's top
 cdef float OVERHANG = 0.04          # m of sole that may land over a drop
-cdef float BERTH = 0.03             # m more around what is too high to step over: the leg leans
+cdef float BERTH = 0.05             # m more around what is too high to step over: the leg leans
+cdef float CORNER = 0.2             # half the shoe's width over its length: a turned one is longer
 cdef float INWARD = 0.05            # m that a foot may move toward the other's side
-cdef float FOLLOW_SPEED = 0.5       # m/s at which a swing under way can still be changed
+cdef float FOLLOW_SPEED = 0.6       # m/s at which a swing under way can still be changed
 cdef float GRAIN = 0.01             # m: changes are multiples of this
 
 
@@ -42,7 +43,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float beside[PATH_POINTS]
     cdef float lift[PATH_POINTS]
     cdef float lack[PATH_POINTS]    # m of height that each point lacks
-    cdef float share, shift, gap, sole, need
+    cdef float share, shift, slant, gap, sole, need
     cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
     cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
     cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
@@ -52,12 +53,13 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     for point in range(PATH_POINTS):
         share = step.response[ALONG][point]
         shift = start_along + longer * share
-        toe[point] = step.tracks.along[TOE][point] + shift
-        heel[point] = min(step.tracks.along[HEEL][point] + shift, toe[point] - <float>0.01)
+        slant = abs(step.tracks.across[TOE][point] - step.tracks.across[HEEL][point])
+        toe[point] = step.tracks.along[TOE][point] + shift + CORNER * slant
+        heel[point] = min(step.tracks.along[HEEL][point] + shift - CORNER * slant,
+                          toe[point] - <float>0.01)
         lane[point] = (start_across + wider * step.response[ACROSS][point]
                        + (step.tracks.across[TOE][point] + step.tracks.across[HEEL][point]) / 2)
-        half_lane[point] = planner.half_width + abs(
-            step.tracks.across[TOE][point] - step.tracks.across[HEEL][point]) / 2
+        half_lane[point] = planner.half_width + slant / 2
         per_along[point] = 1 / (planner.spread[ALONG] + LANDING_SPREAD * max(share, unplanted))
         slope[point] = ((step.tracks.height[TOE][point] - step.tracks.height[HEEL][point])
                         / (toe[point] - heel[point]))
@@ -194,7 +196,7 @@ cdef class Planner:
             step, change = &self.course.steps[index], plan.moves[index].change
             for axis in range(2):
                 change[axis] = GRAIN * (<int>(change[axis] / GRAIN + <float>1000.5) - 1000)
-            time = max(<float>0, step.landing_in - <float>0.15)
+            time = max(<float>0, step.landing_in - max(step.start_in, <float>0.1))
             length = min(self.limits[ALONG], FOLLOW_SPEED * time)
             width = min(self.limits[ACROSS], FOLLOW_SPEED * time)
             left = 0 if side < 0 else width if step.foot == LEFT else min(width, INWARD)
