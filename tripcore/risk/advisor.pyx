@@ -22,7 +22,7 @@ cdef float TOO_LATE = 0.2           # s before its landing, when a step is past 
 cdef double STOP_HOLD = 0.3         # s
 cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is not the usual gait
 cdef double OLDEST_USUAL = 5        # s
-cdef float SAME_HEADING = 0.94      # the cosine of 20 degrees
+cdef float SAME_HEADING = 0.77      # cosine; a step aside turns a short stride by 25 degrees
 
 
 cdef inline int first_to_land(const Forecast* forecast) noexcept nogil:

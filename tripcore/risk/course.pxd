@@ -8,7 +8,7 @@ from tripcore.risk.shoe cimport Shoe, Tracks
 from tripcore.risk.strip cimport Strip
 
 cdef enum:
-    STEPS = 4                   # the forecast's three, and one for the trailing foot to follow
+    STEPS = 5                   # the forecast's three, one to spare, and the trailing foot's
 
 cdef struct Step:               # metres, in the course's strip
     int foot

@@ -99,7 +99,7 @@ cdef class Course:
         self.strip.direction[:] = [x / norm, y / norm]
         to_strip(&self.strip, behind, place)
         cdef float stride = self.usual[0].step[ALONG] + self.usual[1].step[ALONG]
-        self.strip.along[:] = [place[0], place[0] + min(<float>2.5 * stride + 0.7, LONGEST)]
+        self.strip.along[:] = [place[0], place[0] + min(3 * stride + 0.7, LONGEST)]
         self.strip.across[:] = [-HALF_WIDTH, HALF_WIDTH]
 
     cdef void lay_steps(self, const Forecast* forecast, int first, const Shoe* shoes,

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from tripcore.body cimport LEFT
 from tripcore.codes cimport UNSEEN_GROUND
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
-from tripcore.risk.blocks cimport Block
+from tripcore.risk.blocks cimport MAX_BLOCKS, Block
 from tripcore.risk.bounds cimport clamp
 from tripcore.risk.course cimport Step
 from tripcore.risk.shoe cimport HEEL, TOE
@@ -26,9 +26,28 @@ cdef float HEIGHT_SPREAD = 0.012    # m, of the sole against a block's top
 cdef float OVERHANG = 0.04          # m of sole that may land over a drop
 cdef float BERTH = 0.05             # m more around what is too high to step over: the leg leans
 cdef float CORNER = 0.2             # half the shoe's width over its length: a turned one is longer
+cdef float NEAR = 0.12              # m from a swing, beyond which a block cannot matter
+cdef float SLOWING = 0.6            # of a step, that a plan may fall behind the course
 cdef float INWARD = 0.05            # m that a foot may move toward the other's side
 cdef float FOLLOW_SPEED = 0.6       # m/s at which a swing under way can still be changed
 cdef float GRAIN = 0.01             # m: changes are multiples of this
+
+
+cdef inline int blocks_near(Planner planner, const Step* step, const float* start,
+                            const float* end, const Block** out) noexcept nogil:
+    cdef float behind = step.tracks.along[HEEL][step.first] + start[ALONG] - NEAR / 2
+    cdef float ahead = step.tracks.along[TOE][LAST] + end[ALONG] + NEAR
+    cdef float lifts = step.tracks.across[TOE][step.first] + start[ACROSS]
+    cdef float lands = step.tracks.across[TOE][LAST] + end[ACROSS]
+    cdef float right = min(lifts, lands) - 2 * NEAR, left = max(lifts, lands) + 2 * NEAR
+    cdef const Block* block
+    cdef int count = 0, index
+    for index in range(planner.blocks.count):
+        block = &planner.blocks.blocks[index]
+        out[count] = block
+        count += ((block.along[0] < ahead) & (block.along[1] > behind)
+                  & (block.across[0] < left) & (block.across[1] > right))
+    return count
 
 
 cdef vectorised pass_blocks(Planner planner, const Step* step, const float* start,
@@ -50,6 +69,13 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float unplanted = not planted
     cdef int point, index, first = step.first
     cdef const Block* block
+    cdef const Block* near[MAX_BLOCKS]
+    cdef int count = blocks_near(planner, step, start, end, near)
+    if count == 0:
+        move.margin = WANTED
+        move.change[UP] *= held
+        return
+    planner.work -= 1
     for point in range(PATH_POINTS):
         share = step.response[ALONG][point]
         shift = start_along + longer * share
@@ -70,16 +96,13 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef int clearance = 0, margin = <int>(1000 * WANTED), sweep
     cdef float height = move.change[UP] if held else planner.limits[UP]
     for sweep in range(2 - held):
-        for index in range(planner.blocks.count):
-            block = &planner.blocks.blocks[index]
+        for index in range(count):
+            block = near[index]
             front, back, top = block.along[0], block.along[1], block.top
             middle = (block.across[0] + block.across[1]) / 2
             half = (block.across[1] - block.across[0]) / 2
             if top > planner.limits[UP] + HEIGHT_SPREAD:
                 front, back, half = front - BERTH, back + BERTH, half + BERTH
-            if (front > toe[LAST] + 0.1 or back < heel[first] - 0.05
-                    or min(abs(middle - lane[first]), abs(middle - lane[LAST])) > half + 0.18):
-                continue
             if top < 0:
                 gap = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
                           (abs(middle - lane[LAST]) - half - planner.half_width) * per_across)
@@ -190,7 +213,7 @@ cdef class Planner:
     cdef void confine(self, Plan* plan) noexcept nogil:
         cdef const Step* step
         cdef float* change
-        cdef float time, length, width, left, right, side = self.side
+        cdef float time, length, shorter, width, left, right, side = self.side, gained = 0
         cdef int index, axis
         for index in range(self.first_is_held, STEPS):
             step, change = &self.course.steps[index], plan.moves[index].change
@@ -201,7 +224,10 @@ cdef class Planner:
             width = min(self.limits[ACROSS], FOLLOW_SPEED * time)
             left = 0 if side < 0 else width if step.foot == LEFT else min(width, INWARD)
             right = 0 if side > 0 else min(width, INWARD) if step.foot == LEFT else width
-            change[ALONG] = clamp(change[ALONG], -clamp(step.length / 2, 0, length), length)
+            # Ever shorter steps would only put the hazard off until after the last one planned.
+            shorter = clamp(min(step.length / 2, SLOWING * step.length + gained), 0, length)
+            change[ALONG] = clamp(change[ALONG], -GRAIN * <int>(shorter / GRAIN), length)
+            gained += change[ALONG]
             change[ACROSS] = clamp(change[ACROSS], -right, left)
             side += change[ACROSS]
 
@@ -223,7 +249,6 @@ cdef class Planner:
             if plan.cost >= ceiling:
                 return
             move, held = &plan.moves[index], index == 0 and self.first_is_held
-            self.work -= 1
             pass_blocks(self, &self.course.steps[index], shifts[index], shifts[index + 2],
                         index < 2, held, move)
             plan.cost += THIN_PRICE * squared(WANTED - move.margin)
