@@ -5,12 +5,14 @@ from libc.math cimport INFINITY
 from tripcore.codes cimport (
     BODY_FAULTS, CAUTION, CLEAR, DROP, GROUND_FAULTS, OBSTACLE, TRIP, UNKNOWN, UNSEEN_GROUND,
 )
+from tripcore.gait.forecast cimport ACROSS, PATH_POINTS
 from tripcore.risk.bounds cimport clamp
 
 cdef double TRIP_HOLD = 0.15        # s for which a level outlasts its cause
 cdef double CAUTION_HOLD = 0.3
 cdef double UNSEEN_HOLD = 0.1
 cdef float LIFTING = 0.1            # s before lift-off from which a swing counts as under way
+cdef float USUAL_SPREAD = 0.035     # m, of a landing to the side
 cdef float STICKINESS = 2           # a warning that is on stays on at this much lower odds
 
 
@@ -26,17 +28,20 @@ cdef class Levels:
         self.restart()
 
     cdef int grade(self, const Swing* swing, const Finding* finding) noexcept nogil:
-        # A contact that is far off must be likelier: there is still time to look again.
-        cdef float against = 1 - finding.probability, time = finding.contact_in
+        # A contact that is far off must be likelier: there is still time to look again. So must
+        # one on a vague path, where a small probability reaches things that are far to the side.
+        cdef float vagueness = max(swing.spread[ACROSS][PATH_POINTS - 1] / USUAL_SPREAD, <float>1)
+        cdef float against = (1 - finding.probability) * vagueness * vagueness
+        cdef float time = finding.contact_in
         cdef float odds = finding.probability * self.odds_scale
         if finding.probability == 0:
             return CLEAR
         if (swing.under_way or swing.start_in < LIFTING) and (
                 odds * (STICKINESS if self.level == TRIP else 1)
-                >= against * ramp(time, 0.25, 0.6, 0.3, 2)):
+                >= against * ramp(time, 0.2, 0.6, 0.4, 4)):
             return TRIP
         if (odds * (STICKINESS if self.level >= CAUTION else 1)
-                >= against * ramp(time, 0.7, 1.4, 0.1, 4)):
+                >= against * ramp(time, 0.6, 1.4, 0.12, 6)):
             return CAUTION
         return CLEAR
 

@@ -14,6 +14,7 @@ from tripcore.terrain.columns cimport Columns
 
 cdef struct Move:               # one step of a plan
     float change[3]             # m, on ALONG, ACROSS and UP
+    float shift[2]              # m, of its footprint: the sum of the changes so far
     float margin                # standard deviations by which the shoe then passes
 
 cdef struct Plan:
@@ -39,6 +40,7 @@ cdef class Planner:
     cdef void restart(self) noexcept nogil
 
     cdef void vary(self, Plan* plan) noexcept nogil
+    cdef void straddle(self, Plan* plan) noexcept nogil
     cdef void confine(self, Plan* plan) noexcept nogil
     cdef void price(self, Plan* plan, const Columns* columns, float ceiling) noexcept nogil
     cdef float draw(self) noexcept nogil

@@ -22,7 +22,7 @@ cdef float THIN_PRICE = 1.0         # for each squared standard deviation short 
 cdef float STEP_PRICE = 0.08        # for changing a step at all
 cdef float LANDING_SPREAD = 0.02    # m that a footprint yet to be made adds to the spread along
 cdef float LANE_SPREAD = 0.01       # ... and across
-cdef float HEIGHT_SPREAD = 0.012    # m, of the sole against a block's top
+cdef float HEIGHT_SPREAD = 0.014    # m, of the sole against a block's top
 cdef float OVERHANG = 0.04          # m of sole that may land over a drop
 cdef float BERTH = 0.05             # m more around what is too high to step over: the leg leans
 cdef float CORNER = 0.2             # half the shoe's width over its length: a turned one is longer
@@ -59,10 +59,11 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float half_lane[PATH_POINTS]
     cdef float per_along[PATH_POINTS]
     cdef float slope[PATH_POINTS]
-    cdef float beside[PATH_POINTS]
-    cdef float lift[PATH_POINTS]
-    cdef float lack[PATH_POINTS]    # m of height that each point lacks
-    cdef float share, shift, slant, gap, sole, need
+    cdef float per_lift[PATH_POINTS]
+    cdef float margins[PATH_POINTS]
+    cdef float needs[PATH_POINTS]   # m of clearance
+    cdef float share, shift, slant, sole, lack, need
+    cdef float beside, above  # standard deviations from a block
     cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
     cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
     cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
@@ -75,7 +76,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
         move.margin = WANTED
         move.change[UP] *= held
         return
-    planner.work -= 1
+    planner.work -= 1 + count
     for point in range(PATH_POINTS):
         share = step.response[ALONG][point]
         shift = start_along + longer * share
@@ -89,65 +90,70 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
         per_along[point] = 1 / (planner.spread[ALONG] + LANDING_SPREAD * max(share, unplanted))
         slope[point] = ((step.tracks.height[TOE][point] - step.tracks.height[HEEL][point])
                         / (toe[point] - heel[point]))
-        lift[point] = max(step.response[UP][point], <float>0.001)
+        margins[point], needs[point] = WANTED, 0
+        per_lift[point] = 1 / max(step.response[UP][point], <float>0.001)
 
-    # First the margin at the greatest height, then the least height that keeps that margin. Both
-    # are in whole thousandths, since only minima and maxima of integers vectorise.
-    cdef int clearance = 0, margin = <int>(1000 * WANTED), sweep
+    # The margin is that at the greatest height; the clearance is the least that keeps it.
     cdef float height = move.change[UP] if held else planner.limits[UP]
-    for sweep in range(2 - held):
-        for index in range(count):
-            block = near[index]
-            front, back, top = block.along[0], block.along[1], block.top
-            middle = (block.across[0] + block.across[1]) / 2
-            half = (block.across[1] - block.across[0]) / 2
-            if top > planner.limits[UP] + HEIGHT_SPREAD:
-                front, back, half = front - BERTH, back + BERTH, half + BERTH
-            if top < 0:
-                gap = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
-                          (abs(middle - lane[LAST]) - half - planner.half_width) * per_across)
-                margin = min(margin, <int>(1000 * gap))
-                continue
-            planner.work -= 1
-            for point in range(PATH_POINTS):
-                beside[point] = WANTED if point < first else max(
-                    max(front - toe[point], heel[point] - back) * per_along[point],
-                    (abs(middle - lane[point]) - half - half_lane[point]) * per_across)
-                sole = clamp((front if slope[point] > 0 else back) - heel[point], 0,
-                             toe[point] - heel[point])
-                lack[point] = top - step.tracks.height[HEEL][point] - slope[point] * sole
-            if sweep == 0:
-                for point in range(PATH_POINTS):
-                    gap = (height * lift[point] - lack[point]) * (1 / HEIGHT_SPREAD)
-                    margin = min(margin, <int>(1000 * max(beside[point], gap)))
-            else:
-                for point in range(PATH_POINTS):
-                    need = (lack[point] + move.margin * HEIGHT_SPREAD) / lift[point]
-                    clearance = max(clearance, <int>(
-                        1000 * need if beside[point] < move.margin - <float>0.01 else <float>0))
-        move.margin = max(margin * <float>0.001, WORST)
+    for index in range(count):
+        block = near[index]
+        front, back, top = block.along[0], block.along[1], block.top
+        middle = (block.across[0] + block.across[1]) / 2
+        half = (block.across[1] - block.across[0]) / 2
+        if top < 0:
+            beside = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
+                         (abs(middle - lane[LAST]) - half - planner.half_width) * per_across)
+            margins[LAST] = min(margins[LAST], beside)
+            continue
+        if top > planner.limits[UP] + HEIGHT_SPREAD:
+            front, back, half = front - BERTH, back + BERTH, half + BERTH
+        for point in range(PATH_POINTS):
+            beside = max(
+                max(front - toe[point], heel[point] - back) * per_along[point],
+                (abs(middle - lane[point]) - half - half_lane[point]) * per_across)
+            sole = clamp((front if slope[point] > 0 else back) - heel[point], 0,
+                         toe[point] - heel[point])
+            lack = top - step.tracks.height[HEEL][point] - slope[point] * sole
+            above = (height * step.response[UP][point] - lack) * (1 / HEIGHT_SPREAD)
+            need = (lack + WANTED * HEIGHT_SPREAD) * per_lift[point]
+            margins[point] = clamp(max(beside, above), WORST, margins[point])
+            needs[point] = max(needs[point], need if beside < min(above, WANTED) else <float>0)
+
+    # In whole thousandths, since only the minima and maxima of integers vectorise.
+    cdef int clearance = 0, margin = <int>(1000 * WANTED)
+    for point in range(PATH_POINTS):
+        margin = min(margin, <int>(1000 * margins[point]) + 9999 * (point < first))
+        clearance = max(clearance, <int>(1000 * needs[point]) * (point >= first))
+    move.margin = max(margin * <float>0.001, WORST)
     if not held:
         move.change[UP] = min(GRAIN * ((clearance + 9) // 10), height)
 
 
-cdef bint leads_into_unseen(const Columns* columns, const Strip* strip, const Step* step,
-                            const float* start, const float* end, bint low) noexcept nogil:
-    """Under the landed sole and, for a `low` swing in a new lane, under all of its way."""
+cdef bint leads_into_unseen(Planner planner, const Columns* columns, int index,
+                            const Move* move) noexcept nogil:
+    """Under the landed sole of a changed step and, if it is low in a new lane, all its way."""
+    cdef const Step* step = &planner.course.steps[index]
+    cdef const Strip* strip = &planner.course.strip
     cdef float along[PATH_POINTS]
     cdef float across[PATH_POINTS]
     cdef int point
-    along[0] = step.tracks.along[HEEL][LAST] + end[ALONG]
-    along[1] = step.tracks.along[TOE][LAST] + end[ALONG] + 3 * LANDING_SPREAD
-    across[0] = across[1] = end[ACROSS] + (
+    if not (move.shift[ALONG] or move.shift[ACROSS] or move.change[UP]):
+        return False
+    planner.work -= 1
+    along[0] = step.tracks.along[HEEL][LAST] + move.shift[ALONG]
+    along[1] = step.tracks.along[TOE][LAST] + move.shift[ALONG] + 3 * LANDING_SPREAD
+    across[0] = across[1] = move.shift[ACROSS] + (
         step.tracks.across[TOE][LAST] + step.tracks.across[HEEL][LAST]) / 2
     if survey(columns, strip, along, across, 2) & UNSEEN_GROUND:
         return True
-    if not low or end[ACROSS] == 0:
+    if move.change[UP] or not move.shift[ACROSS]:
         return False
+    planner.work -= 4
     for point in range(PATH_POINTS):
-        along[point] = step.tracks.along[TOE][point] + end[ALONG] * step.response[ALONG][point]
-        across[point] = (step.tracks.across[TOE][point] + start[ACROSS]
-                         + (end[ACROSS] - start[ACROSS]) * step.response[ACROSS][point])
+        along[point] = (step.tracks.along[TOE][point]
+                        + move.shift[ALONG] * step.response[ALONG][point])
+        across[point] = (step.tracks.across[TOE][point]
+                         + move.shift[ACROSS] * step.response[ACROSS][point])
     return survey(columns, strip, &along[step.first], &across[step.first],
                   PATH_POINTS - step.first) & UNSEEN_GROUND
 
@@ -194,13 +200,13 @@ cdef class Planner:
         cdef int chosen = first + <int>(self.draw() * (STEPS - first))
         cdef int axis = ACROSS if self.draw() < 0.3 else ALONG
         cdef float way = self.draw(), size = (2 * self.draw() - 1) * self.limits[axis]
-        if way < 0.35:  # afresh: an even shift up to one step, and a new length for the next
+        if way < 0.2 and self.blocks.count:
+            self.straddle(plan)
+        elif way < 0.35:  # afresh: an even shift up to one step
             for index in range(first, STEPS):
                 plan.moves[index].change[ALONG] = plan.moves[index].change[ACROSS] = 0
-                if index < chosen + (axis == ACROSS):
+                if index <= chosen:
                     plan.moves[index].change[axis] = size
-            if axis == ALONG:
-                plan.moves[chosen].change[ALONG] = (1.5 * self.draw() - 0.5) * self.limits[ALONG]
         elif way < 0.45:
             plan.moves[chosen].change[axis] = 0
         else:
@@ -209,6 +215,22 @@ cdef class Planner:
             plan.moves[chosen].change[axis] += size
             if way < 0.7 and chosen < STEPS - 1:  # move one footprint only
                 plan.moves[chosen + 1].change[axis] -= size
+
+    cdef void straddle(self, Plan* plan) noexcept nogil:
+        """Set one foot down just short of a block, and take a long step over it."""
+        cdef const Block* block = &self.blocks.blocks[<int>(self.draw() * self.blocks.count)]
+        cdef float spot = block.along[0] - <float>0.02 - <float>0.1 * self.draw()
+        cdef float stretch = self.draw() * self.course.steps[0].length
+        cdef int first = self.first_is_held, last = -1, index
+        while last < STEPS - 2 and self.course.steps[last + 1].tracks.along[TOE][LAST] < (
+                spot + stretch):
+            last += 1
+        for index in range(first, STEPS):
+            plan.moves[index].change[ALONG] = 0
+            if index <= last:
+                plan.moves[index].change[ALONG] = (
+                    (spot - self.course.steps[last].tracks.along[TOE][LAST]) / (last + 1 - first))
+        plan.moves[max(last + 1, first)].change[ALONG] = 1.3 * self.draw() * self.limits[ALONG]
 
     cdef void confine(self, Plan* plan) noexcept nogil:
         cdef const Step* step
@@ -232,39 +254,40 @@ cdef class Planner:
             side += change[ACROSS]
 
     cdef void price(self, Plan* plan, const Columns* columns, float ceiling) noexcept nogil:
-        """Fill in the clearances, margins and cost, but give up once that is over `ceiling`."""
-        cdef float shifts[STEPS + 2][2]  # of the two footprints that are there, then each step's
+        """Fill in the rest of a plan, but give up once its cost is over `ceiling`."""
+        cdef float[2] unmoved = [0, 0]
+        cdef bint stale[STEPS]  # its swing is not that of the best plan, which it started from
+        cdef const float* start
         cdef Move* move
+        cdef float shift
         cdef int index, axis
         cdef bint held
-        memset(shifts, 0, sizeof(shifts))
         plan.cost = 0
-        for index in range(self.first_is_held, STEPS):
-            move = &plan.moves[index]
+        for index in range(STEPS):
+            move, stale[index] = &plan.moves[index], ceiling == INFINITY
             for axis in range(2):
-                shifts[index + 2][axis] = shifts[index + 1][axis] + move.change[axis]
-                if move.change[axis] != 0:
+                shift = plan.moves[index - 1].shift[axis] if index else 0
+                if index >= self.first_is_held and move.change[axis] != 0:
+                    shift += move.change[axis]
                     plan.cost += STEP_PRICE + squared(move.change[axis] / self.limits[axis])
+                stale[index] |= abs(shift - move.shift[axis]) > GRAIN / 100
+                move.shift[axis] = shift
         for index in range(STEPS):
             if plan.cost >= ceiling:
                 return
             move, held = &plan.moves[index], index == 0 and self.first_is_held
-            pass_blocks(self, &self.course.steps[index], shifts[index], shifts[index + 2],
-                        index < 2, held, move)
+            start = &unmoved[0]
+            if index >= 2:
+                start = &plan.moves[index - 2].shift[0]
+            if stale[index] or (index >= 2 and stale[index - 2]):
+                pass_blocks(self, &self.course.steps[index], start, move.shift, index < 2, held,
+                            move)
+                # Later steps are judged later: the ground behind an obstacle shows as it nears.
+                if index < 2 and not held and leads_into_unseen(self, columns, index, move):
+                    move.margin = WORST
             plan.cost += THIN_PRICE * squared(WANTED - move.margin)
             if move.change[UP] != 0 and not held:
                 plan.cost += STEP_PRICE + squared(move.change[UP] / self.limits[UP])
-        # Further steps are judged later: the ground behind an obstacle shows as it comes near.
-        for index in range(self.first_is_held, 2):
-            move = &plan.moves[index]
-            if plan.cost < ceiling and (shifts[index + 2][ALONG] or shifts[index + 2][ACROSS]
-                                        or move.change[UP]):
-                self.work -= 2
-                if leads_into_unseen(columns, &self.course.strip, &self.course.steps[index],
-                                     shifts[index], shifts[index + 2], move.change[UP] == 0):
-                    plan.cost += THIN_PRICE * (squared(WANTED - WORST)
-                                               - squared(WANTED - move.margin))
-                    move.margin = WORST
 
 
 cdef inline float squared(float value) noexcept nogil:
