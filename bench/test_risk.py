@@ -19,8 +19,8 @@ CLUTTER = [
 def numpy_slices(tops, swing):
     """Which of the 32 foot boxes meet a column. Their cells are worked out beforehand."""
     ankle = swing["origin"] + swing["path"].T - [0, 0, 0.08]
-    low = np.floor((ankle[:, :2] + [-0.057, -0.05]) * 50).astype(int) - FIRST
-    high = np.ceil((ankle[:, :2] + [0.203, 0.05]) * 50).astype(int) - FIRST
+    low = np.floor((ankle[:, :2] + [-0.06, -0.05]) * 50).astype(int) - FIRST
+    high = np.ceil((ankle[:, :2] + [0.19, 0.05]) * 50).astype(int) - FIRST
     boxes = [
         (slice(i, k), slice(j, m), sole)
         for (i, j), (k, m), sole in zip(low.tolist(), high.tolist(), ankle[:, 2], strict=True)

@@ -93,3 +93,24 @@ def test_sensitivity_moves_the_edge_of_a_warning():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting)).split("_")[0]):
         Monitor(**setting)
+
+
+def test_a_wall_near_a_vague_path_is_unknown_and_not_a_trip():
+    found = assessed((0, 3, LANE + 0.3, 1, 0.5), spread=0.3, count=1)
+    assert (found["level"], found["reasons"]) == (Level.UNKNOWN, Reason.GAIT_UNPREDICTABLE)
+
+
+def test_advice_cannot_keep_a_warning_alive_by_itself():
+    wall = (-1, 4, LANE + 0.12, 1, 0.5)
+    scene, monitor = situation(wall), Monitor()
+    levels, advised = [], False
+    for t in np.arange(-150, 60) / 60:
+        forecast = walking(t, count=2)
+        if t < -2.3:  # for a moment the walker seems to veer into the wall
+            forecast["swings"]["path"][:, 1] += 0.1
+            forecast["swings"]["origin"][:, 1] += 0.02
+        scene.predict(forecast)
+        found = scene.assess(monitor, t)
+        levels.append(found["level"])
+        advised |= advice_of(found).any()
+    assert advised and set(levels[-30:]) == {Level.CLEAR}

@@ -53,7 +53,7 @@ def test_risk_agrees_with_drawing_paths_at_random():
     for _ in range(30):
         front, right = random.integers(62, 74) / 50, random.integers(4, 11) / 50
         along, across = random.normal(size=(2, 20000))
-        tip = 1.2 + 0.78 * 0.26 + along * np.hypot(0.03, 0.015)
+        tip = 1.2 + 0.76 * 0.25 + along * np.hypot(0.03, 0.015)
         edge = LANE + 0.05 + across * np.linalg.norm([0.03, 0.015, 0.0225])
         expected = np.mean((tip > front) & (edge > right))
         assert risk((front, 2, right, 1, 0.2), spread=0.03) == pytest.approx(expected, abs=0.04)

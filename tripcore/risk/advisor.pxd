@@ -13,7 +13,8 @@ cdef struct Held:               # advice that has been given to one foot
     bint active
     StepChange change
     double origin[2]            # ground frame: tells this swing from the foot's next
-    double target[2]            # where the ankle lands if the advice is followed
+    double usual[2]             # ... where the ankle lands if the advice is ignored
+    double target[2]            # ... and if it is followed
 
 
 cdef class Advisor:
@@ -21,6 +22,7 @@ cdef class Advisor:
     cdef Planner planner
     cdef Cells found
     cdef Held held[2]           # [LEFT or RIGHT]
+    cdef bint ignored           # the last change that would have shown was not made
     cdef int leading            # the foot of the plan's first step
     cdef int ticks              # spent on the present warning
     cdef int unsafe_ticks       # in a row, with no safe plan
@@ -28,11 +30,14 @@ cdef class Advisor:
     cdef double remembered_at   # ... the usual steps were last taken from the forecast
     cdef double stop_until
 
-    # Fills in `advice` and `stop`, and returns whether there is any.
-    cdef bint advise(self, double now, bint warned, const Forecast* forecast, const Shoe* shoes,
+    # Fills in `advice` and `stop`, and returns whether there is any. `calm` is the time since a
+    # check last gave a warning.
+    cdef bint advise(self, double now, double calm, const Forecast* forecast, const Shoe* shoes,
                      const Columns* columns, Assessment* out) noexcept nogil
     cdef void restart(self) noexcept nogil
 
+    cdef bint know_usual(self, double now, bint assisted, const Forecast* forecast,
+                         int first) noexcept nogil
     cdef void release(self, const Forecast* forecast) noexcept nogil
     cdef void plan(self, const Forecast* forecast, int first, const Shoe* shoes,
                    const Columns* columns) noexcept nogil

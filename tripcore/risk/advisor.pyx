@@ -1,9 +1,10 @@
 """When step advice is given, held and withdrawn."""
 
-from libc.math cimport INFINITY, hypot
+from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from tripcore.gait.forecast cimport ACROSS, ALONG, UP, Swing
+from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP, Swing
+from tripcore.gait.geometry cimport distance
 from tripcore.risk.blocks cimport cover
 from tripcore.risk.course cimport STEPS, Step
 from tripcore.risk.planner cimport Move
@@ -21,6 +22,10 @@ cdef float STOP_BEFORE = 0.55       # s before the lift-off of a step that canno
 cdef float TOO_LATE = 0.2           # s before its landing, when a step is past help
 cdef double STOP_HOLD = 0.3         # s
 cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is not the usual gait
+cdef double BLINK = 0.25            # s without a warning, through which planning goes on
+cdef double PLAN_OUTLASTS = 1.5     # ... while the advice is being followed
+cdef float VAGUEST = 0.12           # m of sideways spread, in a step that can be planned
+cdef double TELLING = 0.08          # m: a smaller change cannot be told from chance
 cdef double OLDEST_USUAL = 5        # s
 cdef float SAME_HEADING = 0.77      # cosine; a step aside turns a short stride by 25 degrees
 
@@ -40,19 +45,16 @@ cdef class Advisor:
         self.planner = Planner(self.course, limits)
         self.restart()
 
-    cdef bint advise(self, double now, bint warned, const Forecast* forecast, const Shoe* shoes,
+    cdef bint advise(self, double now, double calm, const Forecast* forecast, const Shoe* shoes,
                      const Columns* columns, Assessment* out) noexcept nogil:
         cdef int first = first_to_land(forecast), foot
-        cdef const float* heading
-        cdef const float* usual
         self.release(forecast)
-        if warned and first >= 0:
-            heading = &forecast.swings[first].direction[0]
-            usual = self.course.usual[forecast.swings[first].foot].swing.direction
-            if (now - self.advised_at > AFTER_EFFECT or now - self.remembered_at > OLDEST_USUAL
-                    or heading[0] * usual[0] + heading[1] * usual[1] < SAME_HEADING):
-                self.course.remember(forecast, first)
-                self.remembered_at, self.planner.side = now, 0
+        if now - self.advised_at > AFTER_EFFECT:
+            self.ignored = False
+        # Once advice is being followed the forecast may look safe, while the plan needs more steps.
+        cdef bint assisted = now - self.advised_at <= AFTER_EFFECT and not self.ignored
+        if (first >= 0 and calm < (PLAN_OUTLASTS if assisted else BLINK)
+                and self.know_usual(now, assisted, forecast, first)):
             self.plan(forecast, first, shoes, columns)
             self.decide(now, forecast, first)
         else:
@@ -70,6 +72,21 @@ cdef class Advisor:
         self.advised_at = self.remembered_at = self.stop_until = -INFINITY
         self.planner.restart()
 
+    cdef bint know_usual(self, double now, bint assisted, const Forecast* forecast,
+                         int first) noexcept nogil:
+        """Bring the usual steps up to date, if the forecast shows them. False if they are vague."""
+        cdef const Swing* swing = &forecast.swings[first]
+        cdef const float* usual = self.course.usual[swing.foot].swing.direction
+        if now - self.advised_at > AFTER_EFFECT:
+            self.planner.side = 0
+        if (not assisted or now - self.remembered_at > OLDEST_USUAL
+                or swing.direction[0] * usual[0] + swing.direction[1] * usual[1] < SAME_HEADING):
+            if swing.spread[ACROSS][PATH_POINTS - 1] > VAGUEST:
+                return False
+            self.course.remember(forecast, first)
+            self.remembered_at = now
+        return True
+
     cdef void release(self, const Forecast* forecast) noexcept nogil:
         """Advice ends when its swing has landed, or is no longer expected."""
         cdef const Swing* swing
@@ -80,10 +97,12 @@ cdef class Advisor:
         for index in range(forecast.count):
             swing = &forecast.swings[index]
             held = &self.held[swing.foot]
-            if held.active and swing.landing_in > 0 and (
-                    hypot(swing.origin[0] - held.origin[0], swing.origin[1] - held.origin[1])
-                    < 0.1):
-                ahead[swing.foot] = True
+            if not held.active or distance(swing.origin, held.origin) > 0.1:
+                continue
+            ahead[swing.foot] = swing.landing_in > 0
+            if swing.landing_in <= 0 and distance(held.usual, held.target) >= TELLING:
+                self.ignored = (2 * distance(swing.landing, held.usual)
+                                < distance(swing.landing, held.target))
         for index in range(2):
             self.held[index].active = ahead[index]
 
@@ -132,6 +151,7 @@ cdef class Advisor:
         held.active = True
         held.change = StepChange(move.change[ALONG], move.change[ACROSS], move.change[UP])
         held.origin[:] = [forecast.swings[first].origin[0], forecast.swings[first].origin[1]]
+        to_ground(&self.course.strip, step.landing[0], step.landing[1], held.usual)
         to_ground(&self.course.strip, step.landing[0] + move.change[ALONG],
                   step.landing[1] + move.change[ACROSS], held.target)
         if move.change[ACROSS]:

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from tripcore.codes cimport BODY_FAULTS, CAUTION, CLEAR
+from tripcore.codes cimport BODY_FAULTS, CLEAR, UNKNOWN
 from tripcore.gait.forecast cimport ALONG, MAX_SWINGS, PATH_POINTS, Swing
 from tripcore.risk.assessment cimport Hazard
 from tripcore.risk.finding cimport Finding
@@ -50,7 +50,9 @@ cdef class Monitor:
             # One foot's swings often share a hazard, so their risks do not add up.
             out.risk[swing.foot] = max(out.risk[swing.foot], finding.probability)
             grade = self.levels.grade(swing, &finding)
-            if grade > worst:
+            if grade == UNKNOWN and worst == CLEAR:
+                worst = UNKNOWN
+            elif grade > max(worst, <int>CLEAR):
                 worst = grade
                 hazard.foot, hazard.probability = swing.foot, finding.probability
                 hazard.contact_in, hazard.height = finding.contact_in, finding.height
@@ -58,8 +60,8 @@ cdef class Monitor:
 
         if count == 0 or self.paper or not has_path(&forecast.swings[0]):
             self.advisor.restart()
-        elif self.advisor.advise(now, worst > CLEAR or self.levels.level >= CAUTION, forecast,
-                                 self.fitter.shoes, columns, out):
+        elif self.advisor.advise(now, 0 if worst > CLEAR else now - self.levels.founded_at,
+                                 forecast, self.fitter.shoes, columns, out):
             self.levels.prolong(now)
         self.levels.settle(now, reasons, worst, &hazard, out)
 
