@@ -8,7 +8,9 @@ NO_VALUE = frozenset({"", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null",
 _NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d+|\.)?|[.,]\d+)(e[-+\u2212]?\d+)?", re.IGNORECASE)
 # With both marks in it, a number such as 1.234,5 can be read in only one way.
 _GROUPED = re.compile(r"(-?\d{1,3}([.,\s'])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)")
-_UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]\s*$|[ _](mm|cm|m|ms|s|us|ns)$", re.IGNORECASE)
+_UNIT = re.compile(
+    r"\s*[(\[](?![xyz][)\]])([^()\[\]]*)[)\]]\s*$|[ _](mm|cm|m|ms|s|us|ns)$", re.IGNORECASE
+)
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 

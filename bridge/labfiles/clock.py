@@ -2,12 +2,23 @@
 
 import numpy as np
 
-from bridge.labfiles.options import RATES
+from bridge.labfiles.cells import plain
+from bridge.labfiles.header import VICON_SECTIONS, Header
+from bridge.labfiles.options import RATES, stated_rate
 from bridge.labfiles.recording import Timing
 from bridge.labfiles.series import middle
 from tripcore import InputError
 from tripcore.walk import Floats
 
+TIME = (
+    "time", "t", "timestamp", "seconds", "times", "timesec", "timeseconds", "elapsed time",
+    "sim time", "tout",
+)  # fmt: skip
+COUNTER = ("frame", "frame number", "frames", "frame no", "frame index", "sample", "field")
+RATE = (
+    "data rate", "export frame rate", "frequency", "frame rate", "sample rate", "sampling rate",
+    "sampling frequency", "rate", "fps", "rate hz", "fs",
+)  # fmt: skip
 SECONDS_IN = {
     "s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "msec": 1e-3, "milliseconds": 1e-3,
     "us": 1e-6, "\u00b5s": 1e-6, "ns": 1e-9,
@@ -17,12 +28,34 @@ ROUNDING = 0.006  # s: stamps may be written with two decimals
 ASK_FOR_RATE = "give it with --map rate=HZ"
 
 
+def rate_above(header: Header) -> float | None:
+    """The rate that a table states above its columns."""
+    if len(header.above) > 1 and plain(header.above[0][0]) in VICON_SECTIONS:
+        return stated_rate(header.above[1][0])  # alone, under the title
+    return stated_rate(header.setting(*RATE))
+
+
+def seconds_in(unit: str, step: float) -> float:
+    """With no known `unit`, the one in which samples `step` apart come at a sensor's pace."""
+    if unit in SECONDS_IN:
+        return SECONDS_IN[unit]
+    return next((each for each in (1.0, 1e-3, 1e-6) if step * each < 0.25), 1e-9)
+
+
+def counter_step(earlier: int, later: int) -> int:
+    """The shorter way round a 16-bit counter; negative if that is backwards."""
+    return (later - earlier + COUNTER_RANGE // 2) % COUNTER_RANGE - COUNTER_RANGE // 2
+
+
 def sample_times(timing: Timing, ankle: Floats, rate: float | None) -> tuple[Floats, str]:
     """Seconds from the first sample, and how they were found. A given `rate` overrules the file."""
-    if rate is not None or timing.stamps is None:
+    if rate is not None or timing.stamps is None or (timing.rate and not timing.stamps.any()):
         rate = rate or timing.rate
         if rate is None:
-            raise InputError(f"it has neither a time column nor a rate; {ASK_FOR_RATE}")
+            raise InputError(
+                f"it has neither a time column nor a rate; {ASK_FOR_RATE}, or name the column with "
+                "--map time=NAME"
+            )
         return frame_numbers(timing.counter, len(ankle)) / rate, "from the rate"
     stamps = _seconds(timing.stamps, timing.stamp_unit)
     usable = timing.counter is not None and bool(np.all(np.diff(timing.counter) > 0))
@@ -70,12 +103,9 @@ def _seconds(stamps: Floats, unit: str) -> Floats:
         raise InputError(
             f"time stands still at {stamps[0]:g}, so the rate is unknown; {ASK_FOR_RATE}"
         )
-    if unit in SECONDS_IN:
-        scale = SECONDS_IN[unit]
-    elif step == 1:
+    if step == 1 and unit not in SECONDS_IN:
         raise InputError(f"its times count 1, 2, 3..., so the rate is unknown; {ASK_FOR_RATE}")
-    else:  # the one unit in which motion capture runs at this pace
-        scale = next((each for each in (1.0, 1e-3, 1e-6) if step * each < 0.25), 1e-9)
+    scale = seconds_in(unit, step)
     if not RATES[0] * 2 <= 1 / (step * scale) <= RATES[1]:
         raise InputError(
             f"its samples are {step * scale:g} s apart, which is no rate; {ASK_FOR_RATE}"

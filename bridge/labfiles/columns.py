@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridge.labfiles.cells import is_number, listed, plain, split_unit
-from bridge.labfiles.clock import ASK_FOR_RATE
+from bridge.labfiles.clock import ASK_FOR_RATE, COUNTER, TIME, rate_above
 from bridge.labfiles.header import Header, Row, used_width
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import Options, length_unit, stated_rate
@@ -15,16 +15,13 @@ from bridge.labfiles.recording import Recording, Timing, chosen_points
 from tripcore import InputError
 from tripcore.walk import Floats
 
-TIME = ("time", "t", "timestamp", "seconds", "times", "timesec", "timeseconds", "elapsed time")
-COUNTER = ("frame", "frame number", "frames", "frame no", "frame index", "sample", "field")
-RATE = (
-    "data rate", "export frame rate", "frequency", "frame rate", "sample rate", "sampling rate",
-    "sampling frequency", "rate", "fps", "rate hz",
-)  # fmt: skip
 BELTS = ("belt speed", "left belt speed", "right belt speed", "treadmill speed")
 _AXIS_ALONE = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xyz])\d*", re.IGNORECASE)
-_AXIS_LAST = re.compile(r"(.+?)(?:[ _.:\-]*pos(?:ition)?|_t)?[ _.:\-]*([xyz])", re.IGNORECASE)
+_AXIS_LAST = re.compile(
+    r"(.+?)(?:[ _.:\-]*pos(?:ition)?|_t)?[ _.:\-(\[]*([xyz])[)\]]?", re.IGNORECASE
+)
 _AXIS_FIRST = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xyz])[ _.:\-]+(.+)", re.IGNORECASE)
+_AXIS_NUMBER = re.compile(r"(.+)_([123])")  # as MATLAB's writetable names a matrix's columns
 Markers = dict[str, tuple[int, ...]]  # a label: its x, y and z columns
 
 
@@ -64,6 +61,8 @@ def read_columns(
     values = numbers(spatial + others)
     if layout.frames and layout.frames.isdecimal() and len(values) < int(layout.frames) - 1:
         raise InputError(f"it is truncated: it holds {len(values)} of {layout.frames} frames")
+    if time is not None:
+        values = _without_repeats(values, values[:, len(spatial)])
     by_column = dict(zip(others, values[:, len(spatial) :].T, strict=True))
     timing = Timing(
         stamps=None if time is None else by_column[time],
@@ -77,15 +76,20 @@ def read_columns(
     return Recording(layout.kind, *chosen_points(selection, positions), timing, units, belt=belt)
 
 
+def _without_repeats(values: Floats, stamps: Floats) -> Floats:
+    """A logger may write one sample twice, and the second row would shift the clock."""
+    again = np.flatnonzero(stamps[1:] == stamps[:-1]) + 1
+    same = np.isclose(values[again], values[again - 1], rtol=0, atol=0, equal_nan=True).all(axis=1)
+    return np.delete(values, again[same], axis=0) if same.any() else values
+
+
 def find_layout(header: Header) -> Layout:
-    rate = stated_rate(header.setting(*RATE))
+    rate = rate_above(header)
     for at, row in enumerate(header.above):
         if plain(row[0]) == "markernames":
             return _qualisys(header, [name for name in row[1:] if name], rate)
         if plain(row[0]) == "datarate" and at + 2 < len(header.above):
             return _trc(header.above[at:])
-    if len(header.above) > 1 and plain(header.above[0][0]) == "trajectories":
-        rate = stated_rate(header.above[1][0])  # Vicon puts it under the title
     stacked = _stacked(header.above)
     time, time_unit = _column(header, TIME)
     return Layout(
@@ -142,14 +146,17 @@ def _qualisys(header: Header, names: Row, rate: float | None) -> Layout:
 
 
 def _flat(names: Row) -> Markers:
-    """One name a column: 'LANK_X', 'LeftFoot.PosX', 'Right Foot x' or 'x_left_ankle'."""
+    """One name a column: 'LANK_X', 'LeftFoot.PosX', 'Right Foot (x)', 'x_lank' or 'lank_1'."""
     axes: dict[str, dict[str, int]] = {}
     labels: dict[str, str] = {}
+    wider = {name[:-2] for name in names if name.endswith(("_0", "_4"))}  # as a quaternion is
     for column, name in enumerate(names):
         if found := _AXIS_FIRST.fullmatch(name[:200]):
             axis, label = found.groups()
         elif found := _AXIS_LAST.fullmatch(name[:200]):
             label, axis = found.groups()
+        elif (found := _AXIS_NUMBER.fullmatch(name)) and found[1] not in wider:
+            label, axis = found[1], "xyz"[int(found[2]) - 1]
         else:
             continue
         label = labels.setdefault(plain(label), label)

@@ -7,6 +7,10 @@ from bridge.labfiles.cells import NO_VALUE, is_number, plain, split_unit
 
 Row = list[str]
 MAX_HEADER_ROWS = 200
+VICON_SECTIONS = frozenset({
+    "events", "devices", "trajectories", "modeloutputs", "joints", "segments",
+    "gaitcycleparameters",
+})  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,9 @@ def find_header(rows: list[Row]) -> Header | None:
         at = _row_of_names(above, width)
         if 2 * used_width(above[at]) > width:
             named, below = above[at], above[-1] if at < start - 1 else []
-    width = max(width, used_width(named)) if not named else used_width(named)
+    if named[:1] in (["#"], ["%"]) and used_width(named) == width + 1:
+        named = named[1:]  # a comment mark, which spaces set apart
+    width = used_width(named) or width
     pairs = [split_unit(cell.lstrip("#% ")) for cell in _padded(named, width)]
     units = [
         unit or under.strip("()[]").lower()

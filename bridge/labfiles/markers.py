@@ -27,17 +27,18 @@ FOOT_PARTS = {
         "meta2 mth2 mth1+mth5 met1+met5 fmh+vmh smh sm fm+vm "
         "2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
     ),
-    "heel": "hee heel fcc cal calc ca heelback calcaneus hl",
+    "heel": "hee heel fcc cal calc ca heelback heelfoot calcaneus hl",
 }
 PELVIS = (
-    "pelvis lasi+rasi+lpsi+rpsi lasis+rasis+lpsis+rpsis lias+rias+lips+rips lfwt+rfwt+lbwt+rbwt "
+    "pelvis phiporigin "
+    "lasi+rasi+lpsi+rpsi lasis+rasis+lpsis+rpsis lias+rias+lips+rips lfwt+rfwt+lbwt+rbwt "
     "lwaistfront+rwaistfront+lwaistback+rwaistback waistlfront+waistrfront+waistlback+waistrback "
     "lasi+rasi+sacr+sacr lasis+rasis+sacr+sacr lasis+rasis+sacrum+sacrum "
     "lasis+rasis+vsacral+vsacral waistlfront+waistrfront+waistback+waistback hips hip midhip "
     "lhip+rhip lasi+rasi lasis+rasis lpsi+rpsi lpsis+rpsis sacr sacrum vsacral com centerofmass "
     "centreofmass"
 )
-_SPELLINGS = ("{0}{2}", "{1}{2}", "{2}{0}", "{2}{1}", "{0}t{2}")  # l, left, the part
+_SPELLINGS = ("{0}{2}", "{1}{2}", "{2}{0}", "{2}{1}", "{0}t{2}", "p{1}{2}")  # l, left, the part
 _SEPARATOR = re.compile(r"[:_ .\-/]+")
 _VIRTUAL = re.compile(r"(^|:)V$")  # Cortex marks computed points, as in V_L.Ankle_JC
 _NOT_A_POSITION = re.compile(
@@ -61,7 +62,15 @@ def _known_names() -> dict[str, str]:
     return names
 
 
+def _means(field: str) -> list[Mean]:
+    """The known names that give a Walk's field, the best first."""
+    side, _, part = field.partition("_")
+    prefix, names = (side[0], FOOT_PARTS[part]) if part else ("", PELVIS)
+    return [tuple(prefix + name for name in mean.split("+")) for mean in names.split()]
+
+
 _KNOWN = _known_names()
+_MEANS = {field: [(mean, set(mean)) for mean in _means(field)] for field in POINTS}
 
 
 @dataclass(frozen=True)
@@ -150,15 +159,11 @@ def _subject_of(label: str, subjects: list[str]) -> str:
 
 
 def _choices(known: Mapping[str, str]) -> dict[str, list[Mean]]:
-    choices = {}
-    for field in POINTS:
-        side, _, part = field.partition("_")
-        prefix, names = (side[0], FOOT_PARTS[part]) if part else ("", PELVIS)
-        means = ([prefix + name for name in mean.split("+")] for mean in names.split())
-        choices[field] = [
-            tuple(known[name] for name in mean) for mean in means if known.keys() >= set(mean)
-        ]
-    return choices
+    have = set(known)
+    return {
+        field: [tuple(known[name] for name in mean) for mean, needs in means if needs <= have]
+        for field, means in _MEANS.items()
+    }
 
 
 def _given(field: str, text: str, labels: list[str], options: Options) -> list[Mean]:

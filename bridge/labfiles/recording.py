@@ -35,10 +35,14 @@ class Recording:
 def chosen_points(
     selection: Selection, positions: Iterable[Floats]
 ) -> tuple[dict[str, Floats], dict[str, str]]:
-    """`positions`: (N, 3) for each label. A marker at the origin, or absurdly far, was not seen."""
+    """`positions`: (N, 3) for each label.
+
+    A marker that is absurdly far, or has one filler such as 0 or -9999 on every axis, was not seen.
+    """
     markers = {}
     for label, position in zip(selection.labels, positions, strict=True):
         marker = markers[label] = np.ascontiguousarray(position)
-        size = np.abs(marker) @ np.ones(3)
-        marker[np.flatnonzero(~((size > 0) & (size < MISSING_FROM)))] = np.nan
+        x, y, z = marker.T
+        near = np.abs(marker) @ np.ones(3) < MISSING_FROM
+        marker[np.flatnonzero(((x == y) & (y == z)) | ~near)] = np.nan
     return selection.points(markers)

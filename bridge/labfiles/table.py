@@ -18,7 +18,14 @@ from typing import TextIO
 import numpy as np
 
 from bridge.labfiles.cells import is_number, is_word, plain, to_number
-from bridge.labfiles.header import MAX_HEADER_ROWS, Header, Row, find_header, used_width
+from bridge.labfiles.header import (
+    MAX_HEADER_ROWS,
+    VICON_SECTIONS,
+    Header,
+    Row,
+    find_header,
+    used_width,
+)
 from tripcore import InputError
 from tripcore.stored import PathLike
 from tripcore.walk import Floats
@@ -26,17 +33,6 @@ from tripcore.walk import Floats
 MAX_LINE = 2**17  # characters
 BLOCK = 2**18  # characters
 SEPARATORS = ("\t", ";", ",", "|", None)  # None: runs of spaces
-VICON_SECTIONS = frozenset(
-    {
-        "events",
-        "devices",
-        "trajectories",
-        "modeloutputs",
-        "joints",
-        "segments",
-        "gaitcycleparameters",
-    }
-)
 _FILLER = ' \t,;|"`\n'  # a line of these alone is empty
 
 
@@ -61,14 +57,6 @@ class Table:
                 values = self._parse_each(first, lines, columns, ragged)
             parts.append(values)
         return np.concatenate(parts)
-
-    def texts(self, column: int) -> list[str]:
-        """One column as text, row for row with `numbers`."""
-        return [
-            row[column].strip()
-            for first, lines, _ in self._blocks()
-            for _, row in self._rows(first, lines, ragged=False)
-        ]
 
     def _blocks(self) -> Iterator[tuple[int, list[str], str]]:
         """The first line's number, the lines, and their text. A last '' follows a line's end."""

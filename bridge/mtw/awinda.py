@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from bridge.labfiles.clock import COUNTER_RANGE
+from bridge.labfiles.clock import counter_step
 from bridge.logs import log
 from bridge.mtw.samples import Sample
 from tripcore import InputError
@@ -171,8 +171,7 @@ def _samples(packets: queue.Queue[Packet], rate: int, ids: list[str]) -> Iterato
         except queue.Empty:
             continue
         first = counter if first is None else first
-        half = COUNTER_RANGE // 2
-        count = max(newest) + (counter - first - max(newest) + half) % COUNTER_RANGE - half
+        count = max(newest) + counter_step(first + max(newest), counter)
         if count > newest[side]:  # else it was sent again, or overtaken
             newest[side], heard[side] = count, time.monotonic()
             yield Sample(count / rate, side, force, turning)

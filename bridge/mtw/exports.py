@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bridge.labfiles.cells import listed
-from bridge.labfiles.clock import COUNTER_RANGE, frame_numbers
+from bridge.labfiles.clock import counter_step, frame_numbers
 from bridge.labfiles.options import stated_rate
 from bridge.labfiles.series import seen
 from bridge.labfiles.table import Table, open_table
@@ -34,8 +34,7 @@ def read_exports(left: Path, right: Path, rate: float | None = None) -> Iterator
     if left.samefile(right):
         raise InputError(f"{left} is given for both feet")
     first, second = _read(left, rate), _read(right, rate)
-    half = COUNTER_RANGE // 2
-    later = (second.first_counter - first.first_counter + half) % COUNTER_RANGE - half
+    later = counter_step(first.first_counter, second.first_counter)
     if first.rate != second.rate or not -second.frames[-1] < later < first.frames[-1]:
         raise InputError(
             f"{left} and {right} are not of one recording: their rates or counters differ"

@@ -96,6 +96,19 @@ def test_entities_are_refused(short, tmp_path, encoding):
         assert_refused(path, "entities")
 
 
+def test_with_no_configuration_the_sensors_tell_of_the_legs(short, saved):
+    blocks = '<sensors><sensor label="Head"/></sensors>'
+    assert_refused(saved(mvnx_text(short, subject="", blocks=blocks)), "no feet.*sensors are: Head")
+    assert_same(read_walk(saved(mvnx_text(short, blocks=blocks))), short)
+
+
+def test_the_names_of_mvn_points(walk, tmp_path):
+    parts = ("LatMalleolus", "Toe", "HeelFoot")
+    markers = markers_of(walk, [f"p{side}{part}" for part in parts for side in ("Left", "Right")])
+    lines = csv_lines(walk.t, markers | {"pHipOrigin": walk.pelvis})
+    assert_same(read_walk(write_lines(tmp_path / "walk.csv", lines)), walk, (*FEET, "pelvis"))
+
+
 def test_excel_export(short, tmp_path):
     sheets = mvn_sheets(short)
     sheets["Segment Position"][:0] = [["Trial 3"], []]

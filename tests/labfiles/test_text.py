@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from tests.labfiles.writers import (
     trc_lines,
     write_lines,
 )
+from tripcore import InputError
 
 
 def each(change):
@@ -41,6 +44,11 @@ SAVED_AS = {
     "minus signs": each(lambda line: line.replace("-", "\u2212")),
     "title": lambda lines: ["Trial 3, left leg first", "", "Exported,2024", *lines],
     "commented header": lambda lines: ["# " + lines[0], *lines[1:]],
+    "numpy.savetxt": lambda lines: each(lambda line: line.replace(",", " "))(
+        ["# " + lines[0], *lines[1:]]
+    ),
+    "repeated rows": lambda lines: [*lines[:90], *lines[89:], lines[-1]],
+    "writetable": lambda lines: [lines[0].translate(str.maketrans("xyz", "123")), *lines[1:]],
     "empty rows": lambda lines: [lines[0], "", *lines[1:9], ",,,", "  ", *lines[9:], ",,,", ""],
     "unit row": lambda lines: [lines[0], "s" + ",m" * 18, *lines[1:]],
     "row of dashes": lambda lines: [lines[0], "-" + ",-" * 18, *lines[1:]],
@@ -59,7 +67,7 @@ def test_a_csv_as_people_save_it(walk, tmp_path, form, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "form", ["{}{}", "{} {} (m)", "{}.Pos{}", "{1}_{0}", "{}_pos_{}", "{}_t{}"]
+    "form", ["{}{}", "{} {} (m)", "{}.Pos{}", "{1}_{0}", "{}_pos_{}", "{}_t{}", "{} ({})"]
 )
 def test_column_names(walk, tmp_path, form):
     lines = csv_lines(walk.t, markers_of(walk), form)
@@ -77,6 +85,19 @@ def test_trc(walk, tmp_path, form):
         "short rows": each(str.rstrip),
     }.get(form) or SAVED_AS[form]
     lines = change(trc_lines(walk.t, markers))
+    assert_same(read_walk(write_lines(tmp_path / "walk.trc", lines)), walk, FEET)
+
+
+def test_a_filler_on_every_axis_is_a_gap(walk, tmp_path):
+    markers = markers_of(walk, scale=1000)
+    markers["LANK"][100:103] = -9999
+    path = write_lines(tmp_path / "walk.csv", csv_lines(walk.t, markers))
+    assert_same(read_walk(path), walk, tolerance=0.005)
+
+
+def test_a_trc_with_times_of_zero_goes_by_its_rate(walk, tmp_path):
+    lines = trc_lines(walk.t, markers_of(walk, scale=1000))
+    lines[6:] = [re.sub(r"\t\S+", "\t0", line, count=1) for line in lines[6:]]
     assert_same(read_walk(write_lines(tmp_path / "walk.trc", lines)), walk, FEET)
 
 
@@ -177,5 +198,6 @@ def test_a_table_with_text_and_settings(tmp_path):
     found = table.open_table(write_lines(tmp_path / "steps.csv", lines))
     assert (found.header.names, found.header.units) == (["Name", "Force"], ["", "n"])
     assert found.header.setting("rate") == "100 Hz"
-    assert found.texts(0) == ["Ana", "Bo", "Ana", "Ana"]
+    with pytest.raises(InputError, match="line 3, column Name: 'Ana' is not a number"):
+        found.numbers([0])
     np.testing.assert_array_equal(found.numbers([1])[:, 0], [1.5, np.nan, 2, 1003.5])

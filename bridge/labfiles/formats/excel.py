@@ -15,10 +15,11 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from bridge.labfiles.archive import check_archive
 from bridge.labfiles.cells import listed, plain, to_number
-from bridge.labfiles.columns import RATE, find_layout, read_columns
+from bridge.labfiles.clock import rate_above
+from bridge.labfiles.columns import find_layout, read_columns
 from bridge.labfiles.formats.mvn import ROTATION_OF, require_legs, require_moving_feet
 from bridge.labfiles.header import MAX_HEADER_ROWS, Header, find_header
-from bridge.labfiles.options import Options, stated_rate
+from bridge.labfiles.options import Options
 from bridge.labfiles.recording import Recording
 from tripcore import InputError
 from tripcore.walk import Floats
@@ -61,13 +62,13 @@ def _read_book(book: CalamineWorkbook, options: Options) -> Recording:
         if not plain(title).startswith("segment")
         for row in islice(_Sheet.rows_of(_load(book, title)), MAX_HEADER_ROWS)
     ]
-    facts = Header([[_text(cell) for cell in row[:2]] for row in about], [], [], [])
+    facts = Header([[_text(cell) for cell in row if cell != ""][:2] for row in about], [], [], [])
     require_legs(facts.setting("suit configuration", "configuration") or "", [])
     sheet = _Sheet(book, titles[plain(POSITIONS)])
     layout = replace(
         find_layout(sheet.header),
         kind="MVN Excel",
-        rate=stated_rate(facts.setting(*RATE)),
+        rate=rate_above(facts),
         units="m",
     )
     recording = replace(read_columns(sheet.header, layout, sheet.numbers, options), z_up=True)

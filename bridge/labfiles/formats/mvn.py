@@ -15,9 +15,9 @@ ROTATION_OF = {
 
 def require_legs(configuration: str, sensors: list[str]) -> None:
     """A suit with no legs still lists all 23 segments, with made-up feet."""
-    if "upperbody" in plain(configuration) or (
-        sensors and not any("foot" in plain(s) for s in sensors)
-    ):
+    suit = plain(configuration)
+    footless = sensors and not any("foot" in plain(sensor) for sensor in sensors)
+    if "upperbody" in suit or (footless and "body" not in suit):
         worn = f"; its sensors are: {listed(sensors)}" if sensors else ""
         raise InputError(
             f"it has no feet: the suit tracked no legs ({configuration or 'upper body'}){worn}"

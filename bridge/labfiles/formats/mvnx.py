@@ -54,7 +54,7 @@ def read(path: Path, options: Options) -> Recording:
 
 def _timing(indices: Floats, times: Floats, rate: str | None) -> Timing:
     """The times are whole milliseconds, so the frames' numbers are the finer clock."""
-    stamps = times if np.isfinite(times).all() and times.any() else None
+    stamps = times if np.isfinite(times).all() else None
     return Timing(stamps, "ms", indices, stated_rate(rate))
 
 

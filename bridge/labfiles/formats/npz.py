@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bridge.labfiles.archive import check_archive
 from bridge.labfiles.cells import listed
+from bridge.labfiles.clock import TIME
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import Options
 from bridge.labfiles.recording import Recording, Timing, chosen_points
@@ -21,7 +22,7 @@ from tripcore.walk import Floats
 def read(path: Path, options: Options) -> Recording:
     check_archive(path)
     arrays = read_arrays(path)
-    time = options.time or "t"
+    time = options.time or next((name for name in TIME if name in arrays), "t")
     if time not in arrays and options.rate is None:
         raise InputError(f"it is no walk: it has no '{time}' among {listed(list(arrays))}")
     selection = select_markers([name for name in arrays if arrays[name].ndim > 0], options)
