@@ -23,7 +23,7 @@ SensorOption = Annotated[
 ]
 ColumnOption = Annotated[
     list[str] | None,
-    typer.Option("--column", help="A table's column of vertical force. Repeat it for each foot."),
+    typer.Option("--column", help="Each foot's vertical force in a table: its name or number."),
 ]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", help="Settings whose floor section describes the floor.")

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from bridge.labfiles.cells import is_number, listed, plain, to_number
+from bridge.labfiles.cells import listed, plain
+from bridge.labfiles.clock import COUNTER, TIME, rate_above, seconds_in
+from bridge.labfiles.table import open_table
 from tripcore import InputError
 from tripcore.stored import read_arrays
 from tripcore.walk import Floats
 
-_CLOCKS = ("time", "t", "timestamp", "seconds")
-_COUNTERS = ("", "frame", "subframe", "sample", "index")
+_COUNTERS = {"", "subframe", "index", *map(plain, COUNTER)}
 _FORCE = re.compile(r"force|grf|insole|^(left|right)?f\d*[xyz]\d*$")
 _NOT_FORCE = re.compile(r"moment|torque|cop|p[xyz]$")
 
@@ -47,6 +48,8 @@ def _read_npz(path: Path) -> list[Signal]:
         raise InputError(f"{path}: '{key}' is {values.shape}; put the samples down its first axis")
     try:
         rate = float(arrays["rate_hz"].item()) if "rate_hz" in arrays else None
+        if rate is None and "t" in arrays and arrays["t"].shape == values.shape[:1]:
+            rate = _rate_of(arrays["t"].astype(float), "s")
         parts = np.split(values, arrays["offsets"][1:-1]) if "offsets" in arrays else [values]
         people = np.broadcast_to(arrays.get("person", path.stem), len(parts))
     except (IndexError, TypeError, ValueError) as error:
@@ -90,50 +93,65 @@ def _read_c3d(path: Path) -> Signal:
 
 
 def _read_table(path: Path, stripes: int, columns: Sequence[str]) -> Signal:
-    from bridge.labfiles.table import open_table
-
     table = open_table(path, section="Devices")
-    header = table.header
-    names, clock = [plain(name) for name in header.names], header.find(*_CLOCKS)
+    header, clock = table.header, table.header.find(*TIME)
+    if columns:
+        numbered = {str(column + 1): column for column in range(len(header.names))}
+        found = (numbered.get(name, header.find(name)) for name in columns)
+        chosen = [column for column in found if column is not None]
+        is_floor = False
+    else:
+        chosen, is_floor = _signal_columns([plain(name) for name in header.names], clock, stripes)
+    if len(chosen) < max(len(columns), 1):
+        names = listed(header.names) if any(header.names) else "no header"
+        raise InputError(
+            f"{path}: give each foot's or plate's vertical force with --column NAME or NUMBER (a "
+            f"floor has {stripes} columns); it has {names}"
+        )
+    if clock is None:
+        values, rate = table.numbers(chosen), rate_above(header)
+    else:
+        values = table.numbers([*chosen, clock])
+        values, rate = values[:, :-1], _rate_of(values[:, -1], header.units[clock])
+    if not (is_floor or columns):
+        values = _vertical(values)
+    return Signal(values, rate, "floor" if is_floor else "force", path.stem)
+
+
+def _signal_columns(names: list[str], clock: int | None, stripes: int) -> tuple[list[int], bool]:
+    """The columns that may hold force, and whether they are a floor's stripes."""
     others = [
         column
         for column, name in enumerate(names)
         if column != clock and not (any(names) and name in _COUNTERS)
     ]
     forces = [c for c in others if _FORCE.search(names[c]) and not _NOT_FORCE.search(names[c])]
-    is_floor = len(others) == stripes and not columns and len(forces) in (0, stripes)
-    if columns:
-        chosen = [column for column in map(header.find, columns) if column is not None]
-    else:
-        chosen = others if is_floor or (not forces and any(names) and len(others) <= 2) else forces
-        chosen = others if len(names) == 1 else chosen
-    if len(chosen) < max(len(columns), 1):
-        raise InputError(
-            f"{path}: name each foot's or plate's vertical force with --column (a floor has "
-            f"{stripes} columns); it has {listed(header.names) if any(names) else 'no header'}"
-        )
-    values = table.numbers(chosen + ([] if clock is None else [clock]))
-    if clock is None:
-        stated = header.setting("rate", "rate_hz", "sample rate", "sampling rate", "frequency")
-        if table.sectioned and header.above:  # Vicon gives it alone, on the first line
-            stated = header.above[0][0]
-        stated = (stated or "").lower().removesuffix("hz").strip()
-        rate = to_number(stated) if is_number(stated) else None
-    else:
-        values, times = values[:, :-1], values[:, -1]
-        rate = _rate_of(times / 1000 if header.units[clock] == "ms" else times)
-    if not (is_floor or columns):  # of a plate's three forces, the vertical is far the largest
-        sizes = np.nansum(abs(values), axis=0)
-        values = values[:, sizes >= 0.3 * sizes.max()]
-    return Signal(values, rate, "floor" if is_floor else "force", path.stem)
+    if len(others) == stripes and len(forces) in (0, stripes):
+        return others, True
+    few = len(others) <= (2 if any(names) else 1)  # with no header, one of two may be the time
+    return forces or (others if few else []), False
 
 
-def _rate_of(times: Floats) -> float | None:
+def _vertical(forces: Floats) -> Floats:
+    """Of a plate's three forces the vertical is the largest. A total of the feet is dropped."""
+    forces = forces[:, (sizes := np.nansum(abs(forces), axis=0)) >= 0.3 * sizes.max()]
+    if forces.shape[1] < 3:
+        return forces
+    largest = np.nansum(abs(forces), axis=0).argmax()
+    parts, total = np.delete(forces, largest, axis=1), forces[:, largest]
+    is_total = np.nansum(abs(parts.sum(axis=1) - total)) < 0.02 * np.nansum(abs(total))
+    return parts if is_total else forces
+
+
+def _rate_of(times: Floats, unit: str) -> float | None:
     """None unless the stamps rise evenly, jitter aside."""
     rows = np.flatnonzero(np.isfinite(times))
     if len(rows) < 2 or not times[rows[-1]] > times[rows[0]]:
         return None
-    line = np.interp(rows, rows[[0, -1]], times[rows[[0, -1]]])
-    span = times[rows[-1]] - times[rows[0]]
-    is_even = abs(times[rows] - line).max() < max(0.2, 0.005 * span)
-    return float(f"{(rows[-1] - rows[0]) / span:.5g}") if is_even else None
+    elapsed, rows = times[rows] - times[rows[0]], rows - rows[0]
+    step = elapsed[-1] / rows[-1]
+    if step == 1 and not unit:  # a count of samples
+        return None
+    scale = seconds_in(unit, step)
+    is_even = scale * abs(elapsed - step * rows).max() < max(0.2, 0.005 * scale * elapsed[-1])
+    return float(f"{1 / (step * scale):.5g}") if is_even else None

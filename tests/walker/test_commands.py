@@ -118,6 +118,10 @@ def test_bad_recordings_get_a_message_and_no_gallery(tmp_path, cause, arrays):
     ("header", "tick", "separator", "change"),
     [
         ("Time (ms);LEFT;RIGHT", 10, ";", lambda force: force),
+        ("time,left,right", 10, ",", lambda force: force),
+        ("time_us,left,right", 10_000, ",", lambda force: force),
+        ("Devices\n100\n,Plate 2\nFz,Fz\nN,N", 0, ",", lambda force: -force),
+        ("time,force_l,force_r,force", 0.01, ",", lambda f: np.column_stack([f, f.sum(axis=1)])),
         ("Trial 3\nRate: 100 Hz\nFz1\tFz2", 0, "\t", lambda force: 40 - force),
         ("t,F1Z,F2Z,F1X,F2X,M1X,M2X", 0.01, ",", lambda f: np.hstack([f, 0.1 * f, 50 * f])),
     ],
@@ -136,7 +140,7 @@ def test_unknown_columns_must_be_named_and_a_gap_costs_one_step(tmp_path):
     save_table("A.csv", np.hstack([force, force]), "time,a,b,c,d")
     with pytest.raises(InputError, match="--column"):
         read(tmp_path / "A.csv")
-    (recording,) = read(tmp_path / "A.csv", columns=["A", "b"])
+    (recording,) = read(tmp_path / "A.csv", columns=["A", "3"])
     assert (len(recording.steps), recording.faults) == (19, "1 holding NaN or infinity")
 
 
