@@ -2,11 +2,20 @@
 
 import re
 import shlex
+import socket
+import time
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import pytest
 import typer
 
+from firmware_sim.floor.forces import generated_steps
+from firmware_sim.walks import generated_walk
+from tests.labfiles.writers import markers_of, write_c3d
+from tests.loop.rig import udp
+from tests.loop.running import Running
 from tripcore_cli.main import build_app
 
 ROOT = Path(__file__).parent.parent
@@ -18,10 +27,30 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def a_readers_own_data():
+    """What the examples leave to the reader: a walk file, and people's footsteps."""
+    write_c3d(Path("walk.c3d"), markers_of(generated_walk(5), scale=1000))
+    steps = {f"steps_{person}": generated_steps(person, 20) for person in (1, 2, 3)}
+    return steps | {"new_steps": [np.repeat(step, 10) for step in steps["steps_1"][:3]]}
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_python_examples_run(page, tmp_path, monkeypatch):
+    """The default ports in an example become those of a loop or a socket that the test opened."""
     monkeypatch.chdir(tmp_path)
-    exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # examples that play in real time
+    code = "\n".join(blocks(page, "python"))
+    with ExitStack() as closer:
+        port = sink = closer.enter_context(udp()).getsockname()[1]
+        if "9764" in code:
+            with udp() as placeholder:
+                verdict_port = placeholder.getsockname()[1]
+            port = Running(closer, "run", "--camera", "none", send_to=verdict_port).address[1]
+            code = code.replace("9764", str(verdict_port))
+            closer.callback(socket.setdefaulttimeout, None)
+            socket.setdefaulttimeout(60)
+        code = code.replace("9763", str(port)).replace("9770", str(sink))
+        exec(compile(code, page.name, "exec"), a_readers_own_data())
 
 
 def test_commands_and_options_exist():

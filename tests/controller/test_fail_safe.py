@@ -62,6 +62,24 @@ def test_a_feed_that_holds_its_last_value(stroll):
     assert_recovers(stroll)
 
 
+def pinned_feet(t):
+    """A stride of 1 m a second, with each foot exactly still between its swings."""
+    swung = [np.clip(phase % 1 / 0.38, 0, 1) for phase in (t, t + 0.5)]
+    return [
+        (phase // 1 - phase + t + (1 - np.cos(np.pi * s)) / 2, y, 0.08 + 0.4 * s * (1 - s))
+        for phase, s, y in zip((t, t + 0.5), swung, (0.1, -0.1), strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("held_from", "noticed_by"), [(3.2, 0.1), (3.4, 0.4)])
+def test_a_tracker_that_pins_planted_feet_is_frozen_only_when_it_must_be(held_from, noticed_by):
+    controller = Controller(0)
+    for t in np.arange(0.1, held_from + noticed_by, 1 / 60):
+        verdict = controller.tick(t, *np.round(pinned_feet(min(t, held_from)), 9))
+        assert t > held_from or Reason.FEED_FROZEN not in verdict.reasons
+    assert Reason.FEED_FROZEN in verdict.reasons
+
+
 def test_a_clock_that_stands_still(stroll):
     last = stroll.walk.t[stroll.row - 1]
     assert_unknown(stroll.controller.tick(last, *stroll.sample(stroll.row)[1:]), Reason.FEED_CLOCK)

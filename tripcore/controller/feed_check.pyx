@@ -1,7 +1,6 @@
 """Stale, frozen and impossible input never reaches the predictor, and is named."""
 
 from libc.math cimport fabs
-from libc.string cimport memcmp
 
 from tripcore.body cimport (HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES, LEFT,
                             RIGHT)
@@ -14,7 +13,8 @@ cdef double FASTEST_FOOT = 10       # m/s; a fast walker's foot reaches 6
 cdef double FASTEST_BODY = 6        # m/s of both feet at once, or of the pelvis
 cdef double SHORTEST_PERIOD = 0.02  # s; time stamps that bunch must not look like speed
 cdef double FARTHEST = 1e7          # m from the origin; map cells are 32-bit
-cdef int SAMPLES_TO_BELIEVE_A_JUMP = 4
+cdef double LONGEST_DOUBLE_SUPPORT = 0.3  # s
+cdef int SAMPLES_TO_BELIEVE_A_JUMP = 4, SAMPLES_TO_BELIEVE_A_PIN = 8
 
 
 cdef inline double squared_distance(const double* a, const double* b) noexcept nogil:
@@ -75,8 +75,7 @@ cdef class FeedCheck:
             self.fault = impossible
             return REJECTED
         if self.started:
-            # A block that holds its last value repeats it exactly, which no measurement does.
-            if memcmp(body.ankle, self.accepted.ankle, sizeof(body.ankle)) == 0:
+            if self.is_held(body):
                 return REJECTED
             if elapsed > LONGEST_GAP or now - self.accepted_at > LONGEST_GAP:
                 admission = BREAKS
@@ -93,6 +92,22 @@ cdef class FeedCheck:
             self.suspects = 0
             self.fault = 0
         return admission
+
+    cdef bint is_held(self, const Body* body) noexcept nogil:
+        """A block that holds its last value repeats it exactly, which no measurement does.
+
+        But a tracker that pins each planted foot repeats both while both are on the floor.
+        """
+        cdef int repeated = (
+            (squared_distance(body.ankle[LEFT], self.accepted.ankle[LEFT]) == 0)
+            + (squared_distance(body.ankle[RIGHT], self.accepted.ankle[RIGHT]) == 0))
+        if repeated < 2:
+            self.pinned_samples = repeated * min(self.pinned_samples + 1, SAMPLES_TO_BELIEVE_A_PIN)
+            self.moved_at = body.time
+            return False
+        return not (self.pinned_samples >= SAMPLES_TO_BELIEVE_A_PIN
+                    and fabs(body.time - self.moved_at) < LONGEST_DOUBLE_SUPPORT
+                    and fabs(body.ankle[LEFT][2] - body.ankle[RIGHT][2]) < 0.01)
 
     cdef Admission doubt(self, const Body* body) noexcept nogil:
         """A glitch returns to the old motion; a new origin or clock goes on from the jump."""
