@@ -26,7 +26,7 @@ classdef TripcoreClient < handle
             if nargin < 3, local_port = 9764; end
             if exist('OCTAVE_VERSION', 'builtin'), pkg('load', 'instrument-control'); end
             local_host = '0.0.0.0';
-            if strncmp(host, '127.', 4), local_host = '127.0.0.1'; end
+            if strncmp(host, '127.', 4) || strcmp(host, 'localhost'), local_host = '127.0.0.1'; end
             client.socket = udpport('LocalHost', local_host, 'LocalPort', local_port, 'Timeout', 1);
             client.host = host;
             client.port = port;

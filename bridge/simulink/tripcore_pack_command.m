@@ -9,6 +9,6 @@ message = zeros(7, 1);
 message(1:2) = [7306; 1];
 message(3) = number;
 message(5) = code;
-message(6) = first;
-message(7) = second;
+if nargin > 2, message(6) = first; end
+if nargin > 3, message(7) = second; end
 end

@@ -31,7 +31,7 @@ cdef class Decoder:
     cdef int next_command
 
     # Returns an outcome (outcomes.pxd). With DECODED, `out` has the kind and payload of a BODY,
-    # MARKERS or COMMAND. Samples come in the order of their time, unless the sender started again.
+    # MARKERS or COMMAND. No sample is older than the last, unless the sender started again.
     cdef int decode(self, const uint8_t* data, size_t length, Event* out) noexcept nogil
     # Gives each FORECAST once, never before the sample that it was made for. On a link that
     # reorders, it may be for a slightly older sample than the newest.

@@ -4,7 +4,7 @@ from libc.string cimport memcmp, memcpy, memset
 from bridge.wire.layouts cimport COMMAND_KIND, LANDINGS_KIND, MARKERS_KIND, PREDICTION_KIND
 from bridge.wire.mvn cimport read_mvn
 from bridge.wire.native cimport read_command, read_feet, read_landings, read_markers, read_message
-from bridge.wire.order cimport OLD, RESTARTED, place
+from bridge.wire.order cimport HELD, OLD, RESTARTED, place
 from bridge.wire.outcomes cimport DECODED, IGNORED, INCOMPLETE
 from bridge.wire.prediction cimport gather
 from bridge.wire.wearer cimport CHARACTERS
@@ -70,7 +70,7 @@ cdef class Decoder:
 
     cdef int admit_body(self, double sequence, Event* out) noexcept nogil:
         cdef int placed = place(&self.body_order, out.payload.body.time, sequence)
-        if placed == OLD:
+        if placed == OLD:  # a held sample goes on to the core, which names the frozen feed
             return IGNORED
         if placed == RESTARTED:  # the sender may have other settings, and counts from 1 again
             self.mvn.seen_z_up = False
@@ -83,7 +83,7 @@ cdef class Decoder:
         cdef int outcome = read_markers(&message.markers, &out.payload.markers)
         if outcome != DECODED:
             return outcome
-        if place(&self.marker_order, message.header.time, message.header.sequence) == OLD:
+        if place(&self.marker_order, message.header.time, message.header.sequence) in (OLD, HELD):
             return IGNORED
         out.kind = MARKERS
         self.sender_time = message.header.time

@@ -17,6 +17,7 @@ class Has(IntFlag):
     FOOT_ROTATIONS = 2
     PELVIS = 4
     PELVIS_ROTATION = 8
+    PELVIS_POSE = PELVIS | PELVIS_ROTATION
 
 
 class Valid(IntFlag):
@@ -49,7 +50,6 @@ class Child(IntFlag):
     FLOOR = 16
     OSC_IN = 32
     OSC_OUT = 64
-    MTW = 128
 
 
 @dataclass(frozen=True)

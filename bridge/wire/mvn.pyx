@@ -127,6 +127,8 @@ cdef int to_body(MvnStream* stream, const SplitPose* pose, Body* out) noexcept n
     for i in range(2):
         to_z_up(pose.values[FOOT + i], y_up, scale, out.ankle[i])
         to_z_up(pose.values[TOE + i], y_up, scale, out.toe[i])
+        if out.toe[i][0] == out.toe[i][1] == out.toe[i][2] == 0:  # the sender left it blank
+            out.has &= ~<uint32_t>HAS_TOES
         sound &= read_rotation(pose, FOOT + i, y_up, out.foot_rotation[i])
     return DECODED if sound else BAD_ROTATION
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bridge.wire.decoder import Decoder
+from bridge.wire.layouts import Has
 from bridge.wire.outcomes import Outcome
 from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import generated_walk
@@ -44,6 +45,12 @@ def assert_walk(found, indices):
         rotations = [*body["foot_rotation"], body["pelvis_rotation"]]
         truth = [sample[f"{part}_rotation"] for part in ("left", "right", "pelvis")]
         np.testing.assert_allclose(np.abs(np.sum(np.multiply(rotations, truth), 1)), 1, atol=1e-9)
+
+
+def test_a_toe_that_is_left_blank_is_no_toe():
+    sample = WALK[0][1] | {"left_toe": np.zeros(3)}
+    (body,) = bodies(PLAIN.datagrams(0, 0, sample))
+    assert body["has"] == ~Has.TOES
 
 
 def test_the_four_real_datagrams(data):

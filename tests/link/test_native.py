@@ -165,6 +165,10 @@ def test_duplicates_and_stragglers_are_dropped():
     assert accepted([5, 5, 5.02, 5.06, 5.04, 5.02, 1, 1, 5.08, 1.02]) == [5, 5.02, 5.06, 5.08]
 
 
+def test_a_sample_that_is_held_goes_on_to_the_core():
+    assert accepted([5] * 4 + [5.02] * 6) == [5, 5.02, 5.02, 5.02]
+
+
 def test_a_restart_is_followed_from_its_second_sample():
     assert accepted([50, 50.02, 0, 0.02, 0.04]) == [50, 50.02, 0.02, 0.04]
 

@@ -41,6 +41,7 @@ def test_matlab_packs_every_message_as_python_does(tmp_path):
         "tripcore_pack_markers(int32(7), 1.5, 1:3, [-3.697314e28 0 0], single(7:9))": pack_markers(
             7, 1.5, [[1, 2, 3], [np.nan] * 3, [7, 8, 9]]
         ),
+        "tripcore_pack_command(4, 3)": pack_command(4, 3),
         "tripcore_pack_command(3, 1, -0.5, 0.25)": pack_command(3, 1, -0.5, 0.25),
     }  # fmt: skip
     code = "feet = tripcore_pack_feet(uint32(7), 1.5, single(1:3), (4:6)');\nresult = {"

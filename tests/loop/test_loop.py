@@ -64,6 +64,15 @@ def test_a_silent_or_frozen_feed_is_unknown_within_100_ms(rig, wearer, frozen):
     assert len(rig.verdicts) - before in (5, 6)
 
 
+def test_one_datagram_sent_over_and_over_is_named_a_frozen_feed(rig, wearer):
+    held = wearer.next_datagrams()
+    verdicts = [rig.tick(*held) for _ in range(120)][6:]
+    assert levels(verdicts) == {Level.UNKNOWN}
+    assert all(has(verdict, Reason.FEED_FROZEN) for verdict in verdicts)
+    wearer.walk(TWO_STRIDES)
+    assert levels(wearer.walk(1)) == {Level.CLEAR}
+
+
 def test_a_camera_that_falls_silent_or_reports_a_fault_is_unknown(rig, wearer):
     rig.wait(PERIOD / 4)
     rig.service.rings.depth.write_fault(Reason.CAMERA_FROZEN)
