@@ -88,6 +88,13 @@ def test_poor_steps_are_left_out_of_a_match():
     assert (match.name, match.steps) == ("P0", 1)
 
 
+def test_a_coarse_sensor_is_not_taken_for_a_clipped_one():
+    gallery, steps = enrol(2), generated_steps(0, 100, seed=1)
+    assert gallery.identify([np.round(step / 25) * 25 for step in steps]).steps >= 95
+    with pytest.raises(InputError, match="100 clipped"):
+        gallery.identify([np.round(np.minimum(step, 0.7 * step.max())) for step in steps])
+
+
 def test_noise_is_never_named():
     gallery, random = enrol(5), np.random.default_rng(0)
     for _ in range(50):

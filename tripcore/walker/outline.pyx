@@ -60,9 +60,24 @@ cdef inline double area_until(Curve* curve, double time) noexcept nogil:
         curve.knot += 1
 
 
+cdef bint is_clipped(const float* force, Py_ssize_t count, double peak) noexcept nogil:
+    """A coarse sensor also repeats its highest value, but then the next one down about as often."""
+    cdef Py_ssize_t i, at_peak = 0, at_next = 0
+    cdef double next_down = 0
+    for i in range(count):
+        at_peak += force[i] == peak
+    if at_peak <= max(3, 0.08 * (count - 1)):
+        return False
+    for i in range(count):
+        if next_down < force[i] < peak:
+            next_down, at_next = force[i], 0
+        at_next += force[i] == next_down
+    return at_peak > 3 * at_next
+
+
 cdef int describe_step(const float* force, Py_ssize_t count, double rate,
                        double* out) noexcept nogil:
-    cdef Py_ssize_t i, first = 0, last = count - 1, at_peak = 0
+    cdef Py_ssize_t i, first = 0, last = count - 1
     cdef double peak = force[0], lowest = force[0], total = 0, travel = 0
     for i in range(count):
         peak, lowest, total = max(peak, force[i]), min(lowest, force[i]), total + force[i]
@@ -76,9 +91,7 @@ cdef int describe_step(const float* force, Py_ssize_t count, double rate,
         first += 1
     while force[last] <= CONTACT * peak:
         last -= 1
-    for i in range(first, last + 1):
-        at_peak += force[i] == peak
-    if at_peak > max(3, 0.08 * (last - first)):
+    if is_clipped(force + first, last + 1 - first, peak):
         return CLIPPED
 
     cdef Curve curve = Curve(force, count, RAMP * rate, first - 1, 0)
