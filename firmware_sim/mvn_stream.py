@@ -64,5 +64,5 @@ class MvnStream:
             return struct.pack(">7f", *position, *rotation)
         from scipy.spatial.transform import Rotation
 
-        angles = Rotation.from_quat(np.roll(rotation, -1)).as_euler("xyz", degrees=True)
+        angles = Rotation.from_quat(rotation, scalar_first=True).as_euler("xyz", degrees=True)
         return struct.pack(">6f", *100 * position, *angles)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from bridge.pacing import sleep_until
 from bridge.wire.messages import OPTIONAL_BODY_FIELDS, pack_feet
 from firmware_sim.faulty_link import Faults, FaultyLink
 from firmware_sim.mvn_stream import MvnStream
@@ -57,21 +58,18 @@ def play(
     link = link or FaultyLink(Faults())
     zero = time.monotonic() if start is None else start
 
-    def wait_until(due: float) -> None:
-        time.sleep(max(0, zero + due - time.monotonic()))
-
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
 
         def deliver(until: float) -> None:
             for arrival, datagram in link.arrivals(until):
-                wait_until(arrival)
+                sleep_until(zero + arrival)
                 sender.sendto(datagram, send_to)
 
         for sequence, (t, sample) in enumerate(samples(walk)):
             elapsed = t - float(walk.t[0])
             due = link.on_receiver_clock(elapsed)
             deliver(due)
-            wait_until(due)
+            sleep_until(zero + due)
             if not go_on():
                 return
             for datagram in datagrams(sequence, t, bend(t, sample), mvn):

@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tripcore_cli.output import print_json
 
-def timing_lines(timing: Mapping[str, Any]) -> list[str]:
+
+def print_timing(timing: Mapping[str, Any], as_json: bool = False) -> None:
     """Counts go on the first line, and each duration's summary on one of its own."""
+    if as_json:
+        print_json(timing)
+        return
     named = {name.replace("_", " "): value for name, value in timing.items()}
-    counts = [f"{name} {value}" for name, value in named.items() if isinstance(value, int)]
-    return [", ".join(counts)] + [
-        f"{name}: " + ", ".join(f"{key} {1e6 * seconds:.0f} us" for key, seconds in value.items())
-        for name, value in named.items()
-        if isinstance(value, dict)
-    ]
+    print(", ".join(f"{name} {value}" for name, value in named.items() if isinstance(value, int)))
+    for name, value in named.items():
+        if isinstance(value, dict):
+            print(f"{name}:", ", ".join(f"{key} {1e6 * s:.0f} us" for key, s in value.items()))

@@ -13,6 +13,7 @@ from bridge.camera.library import Shot, next_shot, realsense
 from bridge.camera.recordings import read_shots
 from bridge.camera.relay import Relay
 from bridge.children.context import Context
+from bridge.pacing import sleep_until
 from tripcore import InputError, Reason
 
 RETRY = 0.5  # s between looks for a camera
@@ -77,5 +78,5 @@ def _paced(shots: Iterator[Shot]) -> Iterator[tuple[float, Shot]]:
             period = step if 0 < (step := shot.stamp - last_stamp) <= LONGEST_PAUSE else period
             due += period
         last_stamp = shot.stamp
-        time.sleep(max(0, due - time.monotonic()))
+        sleep_until(due)
         yield due, shot

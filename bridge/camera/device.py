@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bridge.camera.library import can_start, new_pipeline, realsense
+from bridge.camera.library import can_start, name_and_usb, new_pipeline, realsense
 from bridge.logs import log
 from tripcore import InputError
 
@@ -49,11 +49,7 @@ def _config(mode: Mode, colour: bool) -> Any:
 
 
 def _announce(device: Any, mode: Mode, wanted: Mode) -> None:
-    info = realsense().camera_info
-    name, usb = (
-        device.get_info(key) if device.supports(key) else "unknown"
-        for key in (info.name, info.usb_type_descriptor)
-    )
+    name, usb = name_and_usb(device)
     if mode == wanted:
         log.info("%s, %s", name, mode)
     elif usb.startswith("2"):

@@ -35,6 +35,14 @@ def new_context() -> Any:
     return realsense().context('{"dds":{"enabled":false}}')
 
 
+def name_and_usb(device: Any) -> tuple[str, str]:
+    """Such as "Intel RealSense D435" and "3.2"."""
+    info = realsense().camera_info
+    keys = (info.name, info.usb_type_descriptor)
+    name, usb = (device.get_info(key) if device.supports(key) else "unknown" for key in keys)
+    return name, usb
+
+
 def new_pipeline() -> Any:
     return realsense().pipeline(new_context())
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from tripcore.walker.cutting import cut_steps
 from tripcore.walker.floor.gains import StripeGains
 from tripcore.walker.floor.layout import Layout
 from tripcore.walker.floor.reader import FloorReader
+from tripcore.walker.gallery import Gallery
 from tripcore.walker.steps import Steps, checked_rate
 
 
@@ -59,6 +61,12 @@ class RecordingReader:
     rate_hz: float | None = None
     sensor: str | None = None
     columns: Sequence[str] = ()
+
+    @classmethod
+    def for_gallery(cls, gallery: Gallery, settings: Settings, *given: Any) -> Self:
+        """On the floor of the settings, with the gains that the gallery has learned of it."""
+        layout = floor_layout(settings)
+        return cls(layout, StripeGains(layout, gallery.floor_gains), *given)
 
     def read(self, path: Path) -> list[Recording]:
         """One recording for each run of a person's signals. Each has a sound step."""

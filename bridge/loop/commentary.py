@@ -13,13 +13,18 @@ from tripcore.pose.calibration import Calibration
 _FAULTS = Reason(Reason.UNSEEN_GROUND - 1)  # the reasons below it are those of the inputs
 _HAS_CURE = Reason(sum(REASON_CURES)) | Reason.FEED_CLOCK
 _SETTLED = 2.0  # s that a state must last to be worth a line
-_PELVIS_POSE = Has.PELVIS | Has.PELVIS_ROTATION
 _SAMPLES_TO_JUDGE = 30
+
+
+def lacks_pelvis(loop: Loop, settings: Settings, calibration: Calibration | None) -> bool:
+    """Whether the camera is located by a pose of the pelvis that the feed does not give."""
+    by_markers = calibration and calibration.markers and calibration.markers.feed_in_room
+    return settings.camera.needs_pose and not (by_markers or Has.PELVIS_POSE in Has(loop.body_has))
 
 
 class Commentary:
     def __init__(self, loop: Loop, settings: Settings, calibration: Calibration | None) -> None:
-        self._loop, self._settings = loop, settings
+        self._loop, self._settings, self._calibration = loop, settings, calibration
         self._markers = calibration.markers if calibration else None
         self.mistakes = Mistakes(loop)
         self._state: Reason | None = None
@@ -42,7 +47,7 @@ class Commentary:
             log.warning(
                 "the markers are ignored until they are calibrated: run `tripcore calibrate`"
             )
-        if camera.source != "sim" and camera.calibration is None:
+        if camera.needs_pose and camera.calibration is None:
             log.info(
                 "no camera.calibration is set: the camera is taken to sit on the pelvis, 40 "
                 "degrees down, and the level is never clear unless the feed has the pelvis's pose"
@@ -59,20 +64,18 @@ class Commentary:
             self._told = state
             if not state:
                 log.info("all inputs are sound")
-            elif not state & _HAS_CURE:
+            elif Reason.FEED_FROZEN in state or not state & _HAS_CURE:
                 log.info("unknown: %s", "; ".join(state.in_words()))
 
     def _check_combination(self) -> None:
         loop, tell = self._loop, self.mistakes.tell
-        needs_pelvis = not (self._markers and self._markers.feed_in_room)
-        has_camera = self._settings.camera.source not in ("none", "sim")
-        if has_camera and needs_pelvis and loop.body_has & _PELVIS_POSE != _PELVIS_POSE:
+        if lacks_pelvis(loop, self._settings, self._calibration):
             tell(
                 "pose",
                 "the feed has no pelvis pose to locate the camera, so the level is never clear: "
                 "send long feet (7302) or MVN, or calibrate markers with a feed in the room frame",
             )
-        if has_camera and self._markers and not loop.sightings:
+        if self._settings.camera.needs_pose and self._markers and not loop.sightings:
             tell(
                 "markers",
                 "the calibration uses markers, and the level is never clear until they arrive: "

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from bridge.address import Address
 from bridge.logs import log
 from bridge.mtw.samples import Feet
+from bridge.pacing import sleep_until
 from bridge.wire.messages import pack_feet
 
 
@@ -15,7 +16,7 @@ def paced(feet: Iterable[Feet]) -> Iterator[Feet]:
     zero = None
     for t, ankles in feet:
         zero = time.monotonic() - t if zero is None else zero
-        time.sleep(max(0.0, zero + t - time.monotonic()))
+        sleep_until(zero + t)
         yield t, ankles
 
 

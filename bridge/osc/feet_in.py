@@ -2,10 +2,10 @@
 
 import socket
 import time
+from contextlib import closing
 
-from bridge.address import LOOPBACK, resolve
 from bridge.children.context import Context
-from bridge.logs import log
+from bridge.listener import Listener
 from bridge.osc.packets import messages_in, numbers_in
 from bridge.wire.layouts import FEET, LONG_FEET
 from bridge.wire.messages import pack_values
@@ -50,30 +50,16 @@ class FeetTranslator:
 
 
 def relay(context: Context) -> None:
-    listen, peer = context.settings.osc.listen, resolve(context.settings.network.peer or LOOPBACK)
+    listen, translator = context.settings.osc.listen, FeetTranslator()
     assert listen is not None
-    translator, told = FeetTranslator(), set()
+
+    def translate(packet: bytes) -> list[bytes]:
+        return translator.translate(packet, time.monotonic())
+
     with (
-        socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as inward,
-        socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as onward,
+        closing(Listener("OSC", listen, context.settings.network.peer, "--peer")) as inward,
+        socket.socket(type=socket.SOCK_DGRAM) as onward,
     ):
-        try:
-            inward.bind(listen)
-        except OSError as error:
-            raise InputError(f"cannot listen for OSC on {listen}: {error.strerror}") from error
-        inward.settimeout(0.2)
-        dropped = 0
-        while context.beat(dropped=dropped):
-            try:
-                packet, (sender, _) = inward.recvfrom(65536)
-                if sender != peer:
-                    raise InputError(f"OSC arrives from a host that is not {peer}: set --peer")
-                for datagram in translator.translate(packet, time.monotonic()):
-                    onward.sendto(datagram, context.loop_address)
-            except TimeoutError:
-                pass
-            except InputError as mistake:
-                dropped += 1
-                if str(mistake) not in told:  # the messages are a fixed few
-                    told.add(str(mistake))
-                    log.warning(mistake)
+        while context.beat(dropped=inward.refused):
+            for datagram in inward.receive(translate, 0.2) or []:
+                onward.sendto(datagram, context.loop_address)

@@ -71,6 +71,11 @@ class Camera(Section):
     def simulated(self) -> bool:
         return self.source not in ("realsense", "none")
 
+    @property
+    def needs_pose(self) -> bool:
+        """The simulated camera tells its own."""
+        return self.source not in ("sim", "none")
+
     @field_validator("source")
     @classmethod
     def _name_or_file(cls, source: str, info: ValidationInfo) -> str:

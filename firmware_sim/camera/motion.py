@@ -28,7 +28,7 @@ class CameraPath:
         if walk.pelvis_rotation is None or len(known) < len(points):
             raise InputError("the simulated camera needs a walk with toes and the pelvis's pose")
         whole = np.isfinite(np.hstack([*known, walk.pelvis_rotation])).all(axis=1)
-        turns = Rotation.from_quat(walk.pelvis_rotation[whole][:, [1, 2, 3, 0]]).as_matrix()
+        turns = Rotation.from_quat(walk.pelvis_rotation[whole], scalar_first=True).as_matrix()
         self._t = walk.t[whole]
         self._samples = np.hstack([turns.reshape(-1, 9), np.hstack(known)[whole]])
         self._mount = mount() if camera_to_pelvis is None else camera_to_pelvis
@@ -82,9 +82,9 @@ class PoseError:
         errors = self._at(walk.t)
         rotation = walk.pelvis_rotation.copy()
         whole = np.isfinite(rotation).all(axis=1)
-        true = Rotation.from_quat(rotation[whole][:, [1, 2, 3, 0]])
+        true = Rotation.from_quat(rotation[whole], scalar_first=True)
         wrong = Rotation.from_rotvec(errors[whole, :3]) * true
-        rotation[whole] = wrong.as_quat()[:, [3, 0, 1, 2]]
+        rotation[whole] = wrong.as_quat(scalar_first=True)
         return replace(walk, pelvis=walk.pelvis + errors[:, 3:6], pelvis_rotation=rotation)
 
     def _at(self, t: ArrayLike) -> Floats:

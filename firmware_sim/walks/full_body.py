@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bridge.labfiles.series import POINTS, arrays_of, filled, runs
+from bridge.labfiles.series import POINTS, arrays_of, filled
+from firmware_sim.strides import strides
 from firmware_sim.walks import foot
 from firmware_sim.walks.frames import in_ground_frame
 from tripcore import Walk
@@ -13,7 +14,6 @@ from tripcore.walk import Floats
 
 SWAY = np.radians(3.0)
 PELVIS_ABOVE_ANKLE = 0.88  # m
-SWING_SPEED = 0.3  # m/s
 TOE_CLEARANCE = 0.012  # m that a made-up toe keeps in mid-swing
 
 
@@ -29,12 +29,11 @@ def with_full_body(walk: Walk) -> Walk:
     added: dict[str, Any] = {}
     for side in ("left", "right"):
         ankle, toe, heel = (getattr(walk, f"{side}_{part}") for part in ("ankle", "toe", "heel"))
-        velocity = np.gradient(ground[f"{side}_ankle"][:, :2], t, axis=0)
-        speed = np.hypot(*velocity.T)
         if toe is None and heel is None:
-            pitch, yaw = _assumed_pitch(t, ground[f"{side}_ankle"], speed), heading
+            pitch, yaw = _assumed_pitch(t, ground[f"{side}_ankle"]), heading
         else:
             along = (ankle if toe is None else toe) - (ankle if heel is None else heel)
+            speed = np.hypot(*np.gradient(ground[f"{side}_ankle"][:, :2], t, axis=0).T)
             pitch, yaw = _measured_angles(along, speed)
         added[f"{side}_toe"] = ankle + foot.from_ankle(foot.TOE_MARKER, pitch, yaw)
         added[f"{side}_heel"] = ankle + foot.from_ankle(foot.HEEL_MARKER, pitch, yaw)
@@ -70,18 +69,17 @@ def _heading(t: Floats, ground: dict[str, Floats]) -> Floats:
     return np.asarray(np.interp(t, t[walking], angle))
 
 
-def _assumed_pitch(t: Floats, ankle: Floats, speed: Floats) -> Floats:
+def _assumed_pitch(t: Floats, ankle: Floats) -> Floats:
     """The pitch curve laid over each swing, but never so steep that the tip is in the floor."""
     pitch, clearance = np.zeros(len(t)), np.zeros(len(t))
-    for first, end in zip(*runs(speed > SWING_SPEED), strict=True):
-        duration = t[end - 1] - t[first]
-        stride = np.linalg.norm(ankle[end - 1, :2] - ankle[first, :2])
-        if duration >= 0.2 and stride >= 0.15:
-            near = slice(max(0, 2 * first - end), 2 * end - first)
-            # The ankle is that fast from before toe-off until after the strike.
-            phase = ((t[near] - t[first]) / duration - 0.14) / 0.75
-            pitch[near] += foot.pitch_curve(phase, np.full(len(phase), stride))
-            clearance[near] += TOE_CLEARANCE * foot.arch(phase)
+    for swing in strides(t, ankle):
+        first, last = swing.start, swing.end
+        near = slice(max(0, 2 * first - last - 1), 2 * last + 2 - first)
+        # The ankle swings from before toe-off until after the strike.
+        phase = ((t[near] - t[first]) / (t[last] - t[first]) - 0.14) / 0.75
+        length = np.linalg.norm(ankle[last, :2] - ankle[first, :2])
+        pitch[near] += foot.pitch_curve(phase, np.full(len(phase), length))
+        clearance[near] += TOE_CLEARANCE * foot.arch(phase)
     room = ankle[:, 2] - np.percentile(ankle[:, 2], 10) + foot.ANKLE_HEIGHT - clearance
     flat = np.arctan2(foot.ANKLE_HEIGHT, foot.SOLE_TIP[0])
     steepest = flat - np.arcsin(np.clip(room / np.hypot(*foot.SOLE_TIP), -1, 1))

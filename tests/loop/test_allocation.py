@@ -20,11 +20,7 @@ def count(tmp_path_factory):
     subprocess.run(["cc", "-O1", "-shared", "-fPIC", HERE / "lockstep.c", "-o", shim], check=True)
 
     def run(ticks, plant_in=0, on_xsens_side=0):
-        command = [
-            sys.executable,
-            "-m",
-            "tests.loop.count_allocations",
-        ]
+        command = [sys.executable, "-m", "tests.loop.count_allocations"]
         command += map(str, (ticks, plant_in, on_xsens_side))
         # Python's own allocator would hide small objects from malloc.
         environment = {**os.environ, "LD_PRELOAD": str(shim), "PYTHONMALLOC": "malloc"}

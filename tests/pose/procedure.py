@@ -50,7 +50,7 @@ def following(stage=12.0, bow=25.0, lean=15.0, travel=0.5, turn=45.0, period=2.0
         point(left + 0.15, 0.04),
         point(right + 0.15, 0.04),
         pelvis=point(0.03 - 0.2 * pitch + 0.2j * roll + 0.025j * step, 0.95 - 0.05 * pitch),
-        pelvis_rotation=turns.as_quat()[:, [3, 0, 1, 2]],
+        pelvis_rotation=turns.as_quat(scalar_first=True),
     )
 
 

@@ -75,7 +75,7 @@ def test_two_walkers_are_not_alone(send):
 )
 def test_bad_datagrams_are_counted_and_told_once(send, monkeypatch, datagram, sender, cause):
     told = []
-    monkeypatch.setattr("bridge.floor.live.log.warning", lambda _, message: told.append(message))
+    monkeypatch.setattr("bridge.logs.log.warning", lambda _, message: told.append(message))
     assert send(datagram, sender) == send(datagram, sender) == []
     assert (send.floor.dropped, send.floor.working) == (2, False)
     assert len(told) == 1 and cause in told[0]

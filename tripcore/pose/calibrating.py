@@ -80,7 +80,7 @@ def _pelvis_track(walk: Walk) -> Track | None:
     known = np.isfinite(np.hstack([walk.pelvis, walk.pelvis_rotation])).all(axis=1)
     if known.sum() < MIN_FRAMES:
         return None
-    rotations = Rotation.from_quat(walk.pelvis_rotation[known][:, [1, 2, 3, 0]])
+    rotations = Rotation.from_quat(walk.pelvis_rotation[known], scalar_first=True)
     return Track(walk.t[known], rotations, walk.pelvis[known])
 
 

@@ -14,7 +14,6 @@ from tripcore.pose.calibrating import Observations
 from tripcore.terrain.detection import detect
 from tripcore.walk import Floats
 
-PELVIS_POSE = Has.PELVIS | Has.PELVIS_ROTATION
 # The others are those of a wearer who is not walking, which is as asked.
 FEED_FAULTS = Reason.FEED_STALE | Reason.FEED_UNITS | Reason.FEED_AXES | Reason.FEED_CLOCK
 
@@ -48,14 +47,14 @@ class Collector:
 
     @property
     def has_pelvis(self) -> bool:
-        return bool(self.bodies) and self.bodies[-1]["has"] & PELVIS_POSE == PELVIS_POSE
+        return bool(self.bodies) and Has.PELVIS_POSE in Has(self.bodies[-1]["has"])
 
     def observations(self) -> Observations:
         floors = np.reshape(self.floors, (-1, 5))
         floors = floors[_in_order(floors[:, 0])]
         ankles, has, t = (_column(self.bodies, name) for name in ("ankle", "has", "taken"))
         pelvis, rotation = (_column(self.bodies, name) for name in ("pelvis", "pelvis_rotation"))
-        pelvis[has.astype(int) & PELVIS_POSE != PELVIS_POSE] = np.nan
+        pelvis[has.astype(int) & Has.PELVIS_POSE != Has.PELVIS_POSE] = np.nan
         walk = Walk(t, ankles[:, 0], ankles[:, 1], pelvis=pelvis, pelvis_rotation=rotation)
         markers = _column(self.markers, "position").reshape(-1, 3, 3)
         markers[_column(self.markers, "visible").astype(int)[:, None] & [1, 2, 4] == 0] = np.nan

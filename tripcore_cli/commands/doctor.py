@@ -1,11 +1,16 @@
 """`tripcore doctor`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tripcore_cli.loop_options import ConfigOption, ListenOption, PeerOption
+from tripcore_cli.loop_options import (
+    CameraOption,
+    ConfigOption,
+    ListenOption,
+    PeerOption,
+    camera_source,
+)
 from tripcore_cli.output import JsonFlag, print_json
 
 
@@ -13,12 +18,7 @@ def command(
     config: ConfigOption = None,
     listen: ListenOption = None,
     peer: PeerOption = None,
-    camera: Annotated[
-        str | None,
-        typer.Option(
-            metavar="none|sim|realsense|FILE", help="As for `run`.", show_default="realsense"
-        ),
-    ] = None,
+    camera: CameraOption = None,
     seconds: Annotated[
         int, typer.Option(min=0, max=600, help="How long to watch the feed and the camera.")
     ] = 6,
@@ -29,12 +29,13 @@ def command(
     Exits with 1 if the machine is not fit. No verdict is sent.
     """
     from bridge.settings import load_settings
-    from bridge.settings.model import CAMERAS
     from tripcore_cli.doctor import examine
 
-    if camera is not None and camera.lower() not in CAMERAS:
-        camera = str(Path(camera).absolute())
-    options = {"network.listen": listen, "network.peer": peer, "camera.source": camera}
+    options = {
+        "network.listen": listen,
+        "network.peer": peer,
+        "camera.source": camera_source(camera),
+    }
     findings = []
     for finding in examine(load_settings(config, options), seconds):
         findings.append(finding)

@@ -26,9 +26,8 @@ def command(
 ) -> None:
     """Add people's footsteps to a gallery, remove people, or list them."""
     from bridge.floor.enrolment import enrol
-    from bridge.floor.recordings import RecordingReader, floor_layout
+    from bridge.floor.recordings import RecordingReader
     from bridge.settings import load_settings
-    from tripcore.walker.floor.gains import StripeGains
     from tripcore.walker.gallery import Gallery
 
     if name is not None and not files:
@@ -39,9 +38,8 @@ def command(
         gallery.remove(person)
     faults = {}
     if files:
-        layout = floor_layout(load_settings(config))
-        gains = StripeGains(layout, gallery.floor_gains)
-        reader = RecordingReader(layout, gains, rate, sensor, column or ())
+        settings = load_settings(config)
+        reader = RecordingReader.for_gallery(gallery, settings, rate, sensor, column or ())
         faults = enrol(gallery, reader, files, name, with_progress)
     if files or remove:
         gallery.save(gallery_file)

@@ -1,21 +1,22 @@
 """`tripcore run`."""
 
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tripcore_cli.loop_options import (
+    CameraOption,
     ConfigOption,
     ListenOption,
     PeerOption,
     RecordOption,
     ViewFlag,
+    camera_source,
     watching,
 )
-from tripcore_cli.output import JsonFlag, print_json
-from tripcore_cli.timing import timing_lines
+from tripcore_cli.output import JsonFlag
+from tripcore_cli.timing import print_timing
 
 
 def command(
@@ -26,14 +27,7 @@ def command(
         str | None,
         typer.Option(metavar="HOST:PORT", help="Where verdicts go.", show_default="the peer:9764"),
     ] = None,
-    camera: Annotated[
-        str | None,
-        typer.Option(
-            metavar="none|sim|realsense|FILE",
-            help="Where depth comes from.",
-            show_default="realsense",
-        ),
-    ] = None,
+    camera: CameraOption = None,
     predictor: Annotated[
         str | None,
         typer.Option(
@@ -48,17 +42,14 @@ def command(
     from bridge.logs import start_logging
     from bridge.loop.service import Service
     from bridge.settings import load_settings
-    from bridge.settings.model import CAMERAS
     from tripcore_cli.children import camera_child, other_children
 
     start_logging()
-    if camera is not None and camera.lower() not in CAMERAS:
-        camera = str(Path(camera).absolute())
     options = {
         "network.listen": listen,
         "network.peer": peer,
         "network.send_to": send_to,
-        "camera.source": camera,
+        "camera.source": camera_source(camera),
         "gait.predictor": predictor,
     }
     settings = load_settings(config, options | watching(record, view))
@@ -67,7 +58,4 @@ def command(
         with service.running(camera_child(settings) + other_children(service)) as rounds:
             for _ in rounds:
                 pass
-    if as_json:
-        print_json(service.timing())
-    else:
-        print(*timing_lines(service.timing()), sep="\n")
+    print_timing(service.timing(), as_json)

@@ -1,3 +1,5 @@
+"""`tripcore simulink`."""
+
 from pathlib import Path
 from typing import Annotated
 

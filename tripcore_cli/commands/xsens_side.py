@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from tripcore_cli.loop_options import ConfigOption, ListenOption, PeerOption
-from tripcore_cli.output import JsonFlag, print_json
-from tripcore_cli.timing import timing_lines
+from tripcore_cli.output import JsonFlag
+from tripcore_cli.timing import print_timing
 
 
 def command(
@@ -29,7 +29,4 @@ def command(
     settings = load_settings(config, options)
     with ExitStack() as closer:
         timing = serve(forecast_loop(settings, closer), settings)
-    if as_json:
-        print_json(timing)
-    else:
-        print(*timing_lines(timing), sep="\n")
+    print_timing(timing, as_json)

@@ -7,10 +7,9 @@ from bridge.wire.receiver import Reading
 from tripcore import Reason
 from tripcore_cli.demo.show import Progress
 from tripcore_cli.output import print_table
-from tripcore_cli.timing import timing_lines
+from tripcore_cli.timing import print_timing
 
 _DIRECTIONS = (("shorter", "longer"), ("to the right", "to the left"), ("lower", "higher"))
-_SHOWN_ELSEWHERE = Reason.SIMULATED
 
 
 def change_in_words(change: Sequence[float]) -> str:
@@ -31,7 +30,7 @@ def reasons_in_words(reading: Reading) -> str:
     verdict = reading.verdict
     if verdict is None:
         return "no fresh verdict"
-    words = (Reason(int(verdict.reasons)) & ~_SHOWN_ELSEWHERE).in_words()
+    words = (Reason(int(verdict.reasons)) & ~Reason.SIMULATED).in_words()
     if verdict.hazard_foot:
         side = "left" if verdict.hazard_foot == 1 else "right"
         words.append(f"{side} foot, {verdict.hazard_probability:.0%}, in {verdict.hazard_in:.2f} s")
@@ -80,4 +79,4 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         print("No obstacle was met: the first needs about 7 s of walking.")
     shares = ", ".join(f"{name} {share:.0%}" for name, share in summary["level_shares"].items())
     print(f"warnings {summary['warnings']}, of which false {summary['false_warnings']}; {shares}")
-    print(*timing_lines(summary["timing"]), sep="\n")
+    print_timing(summary["timing"])

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bridge.camera.device import USB2_MODES
-from bridge.camera.library import realsense
+from bridge.camera.library import name_and_usb, new_context
 from bridge.loop.network import address_of, open_ports
 from bridge.settings import Settings
 from bridge.settings.model import Camera
@@ -36,18 +36,15 @@ def camera(wanted: Camera) -> Finding:
     return Finding("camera", "ok", f"{name} on USB {usb}")
 
 
-def connected_cameras() -> list[list[str]]:
-    """The name and USB version of each. No stream is started, and no network is searched."""
-    library = realsense()
-    keys = (library.camera_info.name, library.camera_info.usb_type_descriptor)
-    devices = library.context('{"dds":{"enabled":false}}').query_devices()
-    return [[each.get_info(key) if each.supports(key) else "?" for key in keys] for each in devices]
+def connected_cameras() -> list[tuple[str, str]]:
+    """The name and USB version of each. No stream is started."""
+    return [name_and_usb(device) for device in new_context().query_devices()]
 
 
 def calibration(wanted: Camera) -> Finding:
     cure = "run `tripcore calibrate`, and set camera.calibration to its file"
     if wanted.calibration is None:
-        if wanted.source in ("none", "sim"):
+        if not wanted.needs_pose:
             return Finding("calibration", "ok", "none is needed")
         found = "none is set: the camera is taken to sit on the pelvis, 40 degrees down"
         return Finding("calibration", "warn", found, cure)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from bridge.address import LOOPBACK, Address
 from bridge.logs import log
+from bridge.loop.commentary import lacks_pelvis
 from bridge.loop.loop import Loop
 from bridge.loop.mistakes import Mistakes
 from bridge.loop.service import Service
 from bridge.settings import Settings
 from bridge.settings.model import Record, View
-from bridge.wire.layouts import Has
 from tripcore import InputError, Reason
 from tripcore_cli.children import camera_child, other_children
 from tripcore_cli.doctor.finding import Finding, failure
@@ -81,8 +81,9 @@ def rehearse(settings: Settings, seconds: float, *, with_camera: bool) -> Iterat
     counts = Counter(reason for glance in late for reason in glance.reasons)
     lasting = Reason(sum(each for each, count in counts.items() if count > LASTING * len(late)))
     yield from _feed(settings, glances, lasting, list(mistakes.messages.values()))
-    if loop.samples and settings.camera.source not in ("none", "sim"):
-        yield from _pose(service)
+    if loop.samples and lacks_pelvis(loop, settings, service.controller.options["calibration"]):
+        found = "the feed has no pelvis to locate the camera, so the level is never clear"
+        yield Finding("pose", "fail", found, CAMERA_CURES[Reason.NO_POSE])
     if cameras:
         can_locate = loop.samples and Reason.NO_CAMERA not in lasting
         yield from _depth(lasting if can_locate else lasting & ~Reason.NO_POSE)
@@ -114,14 +115,6 @@ def _feed(
         cure = "start the Xsens computer's stream, check the firewall, and have the wearer walk"
         yield Finding("feed", "warn", f"nothing arrived at {settings.network.listen}", cure)
     yield from (failure("feed", message) for message in mistakes)
-
-
-def _pose(service: Service) -> Iterator[Finding]:
-    calibration = service.controller.options["calibration"]
-    in_room = calibration and calibration.markers and calibration.markers.feed_in_room
-    if not in_room and (Has.PELVIS | Has.PELVIS_ROTATION) & ~Has(service.loop.body_has):
-        found = "the feed has no pelvis to locate the camera, so the level is never clear"
-        yield Finding("pose", "fail", found, CAMERA_CURES[Reason.NO_POSE])
 
 
 def _depth(lasting: Reason) -> Iterator[Finding]:
