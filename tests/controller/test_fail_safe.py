@@ -62,6 +62,39 @@ def test_a_feed_that_holds_its_last_value(stroll):
     assert_recovers(stroll)
 
 
+@pytest.mark.parametrize("foot", [0, 1])
+@pytest.mark.parametrize("belt_speed", [SPEED, None])
+def test_one_ankle_frozen_on_a_belt(foot, belt_speed):
+    stroll = Stroll(Controller(belt_speed))
+    assert stroll.walk_until(FAULT_AT)[-1].level == Level.CLEAR
+    last, *held = stroll.sample(stroll.row - 1)
+    for row in stroll.until(last + 2):
+        t, *feet = stroll.sample(row)
+        feet[foot] = held[foot]
+        verdict = stroll.controller.tick(t, *feet)
+        if t > last + 0.095:
+            assert_unknown(verdict, Reason.FEED_FROZEN)
+    verdicts = stroll.walk_until(last + 5.5)
+    assert verdicts[-1].level == Level.CLEAR
+    for verdict in verdicts:
+        assert verdict.level == Level.UNKNOWN or abs(verdict.belt_velocity[0] + SPEED) < 0.1
+
+
+def test_one_ankle_frozen_from_the_start():
+    walk = treadmill_walk()
+    reasons = reasons_in(walk, left_ankle=walk.left_ankle[[0] * len(walk.t)], pelvis=None)
+    assert (reasons[180:] & Reason.FEED_FROZEN).all()
+
+
+def test_one_ankle_frozen_in_the_air_overground():
+    controller = Controller()
+    for t in np.arange(0.1, 3.3, 1 / 60):
+        left, right = np.round([pinned_feet(min(t, 3.2))[0], pinned_feet(t)[1]], 9)
+        verdict = controller.tick(t, left, np.add(right, (1e-4 * t, 0, 0)))
+        assert t > 3.2 or Reason.FEED_FROZEN not in verdict.reasons
+    assert Reason.FEED_FROZEN in verdict.reasons
+
+
 def pinned_feet(t):
     """A stride of 1 m a second, with each foot exactly still between its swings."""
     swung = [np.clip(phase % 1 / 0.38, 0, 1) for phase in (t, t + 0.5)]
@@ -197,3 +230,10 @@ def test_no_real_walk_is_doubted(data):
     for path in sorted((data / "walks").glob("*.npz")):
         for reasons in (reasons_in(walk := read_walk(path)), reasons_in(walk, pelvis=None)):
             assert not (reasons & doubts).any(), path.name
+
+
+@pytest.mark.parametrize("name", ["wbds_19_T01", "vanderzee_p10_trial3"])
+def test_rounding_to_millimetres_freezes_no_ankle(data, name):
+    walk = read_walk(data / "walks" / f"{name}.npz")
+    left, right = walk.left_ankle.round(3), walk.right_ankle.round(3)
+    assert not (reasons_in(walk, left_ankle=left, right_ankle=right) & Reason.FEED_FROZEN).any()

@@ -4,6 +4,7 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 
 from tripcore.body cimport Body
+from tripcore.controller.ankle_check cimport AnkleCheck
 from tripcore.controller.axes_check cimport AxesCheck
 from tripcore.controller.events cimport Command, Event, Verdict
 from tripcore.controller.feed_check cimport FeedCheck
@@ -17,6 +18,7 @@ from tripcore.terrain.terrain_map cimport TerrainMap
 
 cdef class Core:
     cdef FeedCheck feed
+    cdef AnkleCheck ankles
     cdef AxesCheck axes
     cdef GroundFrame ground
     cdef readonly Predictor predictor   # None: forecasts come from another computer
@@ -27,7 +29,7 @@ cdef class Core:
     cdef Body ground_body           # the newest accepted sample, in the ground frame
     cdef Forecast forecast          # ground frame
     cdef bint forecast_is_due       # a sample came after the forecast was made
-    cdef uint32_t motion_faults     # what the belt and the axes check said of that sample
+    cdef uint32_t motion_faults     # what the belt, ankle and axes checks said of that sample
     cdef uint32_t frame_faults      # why the newest depth frame could not be merged
     cdef bint has_depth
     cdef double depth_taken         # s, host clock, of the newest merged frame

@@ -3,8 +3,8 @@
 from libc.math cimport fabs, hypot
 from libc.string cimport memcmp, memcpy, memset
 
-from tripcore.codes cimport (BELT_MISMATCH, CAMERA_CLOCK, CAMERA_STALE, LEARNING, NO_CAMERA,
-                             NO_PREDICTION)
+from tripcore.codes cimport (BELT_MISMATCH, CAMERA_CLOCK, CAMERA_STALE, FEED_FROZEN, LEARNING,
+                             NO_CAMERA, NO_PREDICTION)
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, ESTIMATE_BELT, FORECAST,
                                          LEARN, LOAD_PROFILE, MARK, MARKERS, RESET, SET_BELT, Depth,
                                          FootOutlook)
@@ -56,6 +56,7 @@ cdef class Core:
     def __init__(self, GroundFrame ground not None, Predictor predictor, Locator locator not None,
                  TerrainMap terrain not None, Monitor monitor not None, int profile_count):
         self.feed = FeedCheck()
+        self.ankles = AnkleCheck()
         self.axes = AxesCheck()
         self.ground = ground
         self.predictor = predictor
@@ -92,12 +93,14 @@ cdef class Core:
         if admission == BREAKS:
             self.restart()
         cdef bint was_settled = self.ground.settled
-        cdef uint32_t belt_fault = self.ground.advance(&event.payload.body, &self.ground_body)
+        cdef uint32_t travel_faults = self.ankles.observe(
+            &event.payload.body, hypot(self.ground.velocity[0], self.ground.velocity[1]))
+        travel_faults |= self.ground.advance(&event.payload.body, &self.ground_body)
         cdef bint belt_found = (self.ground.settled and not was_settled
                                 and (self.ground.velocity[0] or self.ground.velocity[1]))
-        if belt_found or (self.motion_faults & BELT_MISMATCH and not belt_fault):
+        if belt_found or (self.motion_faults & (BELT_MISMATCH | FEED_FROZEN) and not travel_faults):
             self.terrain.clear()  # it was laid out at a wrong speed
-        self.motion_faults = (belt_fault | self.axes.observe(&self.ground_body)
+        self.motion_faults = (travel_faults | self.axes.observe(&self.ground_body)
                               | (0 if self.ground.settled else LEARNING))
         self.locator.add_body(event.taken, &self.ground_body, self.ground.travel)
         if self.predictor is not None:
