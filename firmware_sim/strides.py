@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bridge.labfiles.series import runs
+from tripcore.series import runs
 from tripcore.walk import Floats
 
 SWING_SPEED = 0.3  # m/s of the ankle, for at least

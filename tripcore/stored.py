@@ -1,16 +1,16 @@
 """Files that users keep: written atomically, versioned, and never pickled."""
 
 import os
-import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.format import read_array
 from numpy.typing import ArrayLike, NDArray
 
 from tripcore.errors import InputError
@@ -20,21 +20,27 @@ MAX_UNPACKED_BYTES = 2**31
 _DAMAGE = (BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, TokenError, ValueError)
 
 
+def create(path: Path, *, private: bool = True) -> IO[bytes]:
+    """A file that must not exist yet. Only its owner can read a `private` one."""
+    mode = 0o600 if private else 0o666
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+
+
 @contextmanager
-def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
-    """Give a file that replaces `path` only once it is whole. Only its owner can read it."""
+def atomic_write(path: PathLike, *, private: bool = True) -> Iterator[IO[bytes]]:
+    """Give a file that replaces `path` only once it is whole."""
     target = Path(path)
     if not target.parent.is_dir():
         raise InputError(f"cannot write {target}: there is no folder {target.parent}")
-    handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}")
     try:
-        with os.fdopen(handle, "wb") as file:
+        with create(draft, private=private) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        Path(draft).replace(target)
+        draft.replace(target)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
@@ -43,8 +49,10 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
         with ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError("it unpacks to more than 2 GiB")
-        with np.load(path, allow_pickle=False) as arrays:
-            return {name: np.asarray(arrays[name]) for name in arrays.files}
+            return {
+                name.removesuffix(".npy"): read_array(archive.open(name), allow_pickle=False)
+                for name in archive.namelist()
+            }
     except _DAMAGE as error:
         raise InputError(f"{path} is not a readable .npz file: {error}") from error
 

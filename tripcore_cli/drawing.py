@@ -1,5 +1,6 @@
-"""Shapes and colours that the live view and the report both draw. Ground frame, metres."""
+"""Shapes, colours and words that the live view, the report and the demo share. Ground frame."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from tripcore.walk import Floats
 
 SIDES = ("left", "right")
 ELLIPSE_95 = 2.448  # standard deviations that hold 95% of a two-dimensional Gaussian
+_DIRECTIONS = (("shorter", "longer"), ("to the right", "to the left"), ("lower", "higher"))
 
 
 class Look(NamedTuple):
@@ -77,21 +79,20 @@ def hazard_in_words(assessment: dict[str, Any]) -> str:
     )
 
 
-def advice_in_words(assessment: dict[str, Any]) -> str:
-    if assessment["stop"]:
-        return "Stop"
-    words = {
-        "length": ("shorter", "longer"),
-        "width": ("to the right", "to the left"),
-        "clearance": ("lower", "higher"),
-    }
-    feet = []
-    for side, advice in zip(SIDES, assessment["advice"], strict=True):
-        changes = [
-            f"{abs(metres) * 100:.0f} cm {words[name][metres > 0]}"
-            for name, metres in advice.items()
-            if abs(metres) >= 0.005
-        ]
-        if changes:
-            feet.append(f"{side.title()} step {', '.join(changes)}")
-    return "; ".join(feet)
+def change_in_words(change: Iterable[float]) -> str:
+    """Of a step that is so many metres longer, further left and higher."""
+    return ", ".join(
+        f"{abs(metres) * 100:.0f} cm {words[metres > 0]}"
+        for metres, words in zip(change, _DIRECTIONS, strict=True)
+        if abs(metres) >= 0.005
+    )
+
+
+def advice_in_words(stop: bool, changes: Iterable[Iterable[float]]) -> str:
+    """`changes` are the left foot's and the right's."""
+    feet = zip(SIDES, map(change_in_words, changes), strict=True)
+    return "Stop" if stop else "; ".join(f"{side.title()} step {w}" for side, w in feet if w)
+
+
+def advice_of(assessment: dict[str, Any]) -> str:
+    return advice_in_words(assessment["stop"], (foot.values() for foot in assessment["advice"]))

@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from bridge.labfiles import read_walk
-from bridge.labfiles.series import POINTS, arrays_of
 from firmware_sim.evaluation import ankles_only, priors_without
 from firmware_sim.faulty_link import Faults
 from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import with_full_body
 from tests.link.link_figures import landing_errors, link_faults
 from tests.link.routes import answers, sent_by_xsens_side, sent_directly
+from tripcore.series import POINTS, arrays_of
 from tripcore_cli.output import print_table
 
 LONG_WALKS = ("moore", "vanderzee", "wbds")

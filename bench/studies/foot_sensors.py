@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from bridge.labfiles import read_walk
-from bridge.labfiles.series import interpolated, runs
 from bridge.mtw.samples import Sample, as_walk, tracked
 from tripcore import Controller
 from tripcore.gait.training import fit_prior
 from tripcore.inertial import FootTracker
+from tripcore.series import interpolated, runs
 
 RATE = 204.8  # Hz
 AHEAD = 0.3  # s before a landing, at which it is foretold

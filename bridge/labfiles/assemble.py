@@ -9,11 +9,13 @@ import numpy as np
 
 from bridge.labfiles import geometry
 from bridge.labfiles.clock import sample_times
+from bridge.labfiles.gaps import bridged
+from bridge.labfiles.medians import middle
 from bridge.labfiles.motion import planted_velocity
 from bridge.labfiles.options import METRES_IN, Options
 from bridge.labfiles.recording import Recording
-from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of, bridged, filled, middle
 from tripcore import InputError, Walk
+from tripcore.series import filled, part_of
 from tripcore.walk import Floats
 
 LONGEST_GAP = 0.2  # s
@@ -108,8 +110,4 @@ def _belt(walk: Walk, speed: Floats) -> Floats | None:
 
 def _thinned(walk: Walk) -> Walk:
     step = math.ceil(1 / float(middle(np.diff(walk.t))) / FASTEST_RATE - 0.02)
-    if step < 2 or len(walk.t) <= step:
-        return walk
-    arrays = arrays_of(walk, ("t", *POINTS, *ROTATIONS, "belt_velocity"))
-    fields: dict[str, Any] = {name: values[::step].copy() for name, values in arrays.items()}
-    return replace(walk, **fields)
+    return walk if step < 2 or len(walk.t) <= step else part_of(walk, slice(None, None, step))

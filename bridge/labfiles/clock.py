@@ -4,9 +4,9 @@ import numpy as np
 
 from bridge.labfiles.cells import plain
 from bridge.labfiles.header import VICON_SECTIONS, Header
+from bridge.labfiles.medians import middle
 from bridge.labfiles.options import RATES, stated_rate
 from bridge.labfiles.recording import Timing
-from bridge.labfiles.series import middle
 from tripcore import InputError
 from tripcore.walk import Floats
 

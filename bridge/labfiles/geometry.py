@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from bridge.labfiles.medians import middle, scattered
 from bridge.labfiles.motion import planted_velocity
 from bridge.labfiles.options import AXES, METRES_IN
-from bridge.labfiles.series import middle, scattered, seen
 from tripcore import InputError
+from tripcore.series import seen
 from tripcore.walk import Floats
 
 USUAL_SPREAD = (0.075, 0.75)  # m between the ankles: one decade, so that one metric unit fits

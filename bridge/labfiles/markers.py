@@ -9,8 +9,8 @@ import numpy as np
 
 from bridge.labfiles.cells import listed, plain
 from bridge.labfiles.options import Options
-from bridge.labfiles.series import POINTS, seen
 from tripcore import InputError
+from tripcore.series import POINTS, seen
 from tripcore.walk import Floats
 
 # Names without their side, case or punctuation; the best first. 'a+b' is the mean of two markers.

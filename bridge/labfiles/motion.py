@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bridge.labfiles.series import middle, scattered, seen
+from bridge.labfiles.medians import middle, scattered
+from tripcore.series import seen
 from tripcore.walk import Floats, Walk
 
 SLOWEST_BELT = 0.1  # m/s; below this the floor is taken to be still

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bridge.labfiles.cells import is_number, to_number
-from bridge.labfiles.series import POINTS
 from tripcore import InputError
+from tripcore.series import POINTS
 
 METRES_IN = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 AXES = ("+z", "+y", "+x", "-z", "-y", "-x")

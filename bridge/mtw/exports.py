@@ -10,10 +10,10 @@ import numpy as np
 from bridge.labfiles.cells import listed
 from bridge.labfiles.clock import counter_step, frame_numbers
 from bridge.labfiles.options import stated_rate
-from bridge.labfiles.series import seen
 from bridge.labfiles.table import Table, open_table
 from bridge.mtw.samples import Sample
 from tripcore import InputError
+from tripcore.series import seen
 from tripcore.walk import Floats
 
 MOTION = tuple(f"{quantity}_{axis}" for quantity in ("Acc", "Gyr") for axis in "XYZ")

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from bridge.recording import images
 from bridge.recording.header import METADATA_NAME, Header, part_path
+from tripcore.stored import create
 
 PART_BYTES = 2**30
 PART_SECONDS = 3600  # also bounds the index that the writer keeps in memory
@@ -32,8 +33,7 @@ def _create_part(first: Path) -> IO[bytes]:
     """The first part's name that is free. An existing file is never opened."""
     for number in itertools.count(1):
         with suppress(FileExistsError):
-            path = part_path(first, number)
-            return open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))
+            return create(part_path(first, number))
     raise AssertionError
 
 

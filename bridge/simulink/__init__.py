@@ -16,6 +16,6 @@ def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
         raise InputError(f"{min(changed)} differs from the kit's: move it, or give --replace")
     folder.mkdir(parents=True, exist_ok=True)
     for path, text in kit.items():
-        with atomic_write(path) as file:
+        with atomic_write(path, private=False) as file:
             file.write(text)
     return sorted(kit)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bridge.labfiles.motion import belt_travel
-from bridge.labfiles.series import POINTS
 from bridge.rings.ring import Ring
 from bridge.wire.receiver import Reading
 from firmware_sim.live.course import lay_course
@@ -15,6 +14,7 @@ from firmware_sim.scene import Scene
 from firmware_sim.walks import in_ground_frame, with_full_body
 from firmware_sim.xsens_computer import Sample
 from tripcore import Walk
+from tripcore.series import POINTS
 from tripcore.walk import Floats
 
 

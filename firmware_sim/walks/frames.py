@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bridge.labfiles.motion import belt_travel
-from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of, interpolated
 from tripcore import InputError, Walk
+from tripcore.series import POINTS, ROTATIONS, arrays_of, interpolated
 from tripcore.walk import Floats
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bridge.labfiles.series import POINTS, arrays_of, filled
 from firmware_sim.strides import strides
 from firmware_sim.walks import foot
 from firmware_sim.walks.frames import in_ground_frame
 from tripcore import Walk
+from tripcore.series import POINTS, arrays_of, filled
 from tripcore.walk import Floats
 
 SWAY = np.radians(3.0)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from bridge.labfiles import read_file, read_walk
-from bridge.labfiles.series import interpolated
 from tests.labfiles.checks import assert_refused
 from tests.labfiles.writers import FEET
+from tripcore.series import interpolated
 
 ORIGINALS = {
     "c3d/gaitalytics_01_treadmill.c3d": "gaitalytics_01_treadmill",

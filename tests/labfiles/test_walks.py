@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from bridge.labfiles.series import runs
 from firmware_sim.walks import generated_walk, in_ground_frame, resampled, with_full_body
 from tripcore import InputError, Walk
+from tripcore.series import runs
 
 
 def angles(rotation):

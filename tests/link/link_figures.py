@@ -3,11 +3,11 @@
 import numpy as np
 
 from bridge.labfiles.motion import belt_travel
-from bridge.labfiles.series import interpolated
 from bridge.wire.layouts import Valid
 from firmware_sim.landings import LEADS, score, true_landings
 from tripcore import Reason
 from tripcore.controller.layout import VERDICT
+from tripcore.series import interpolated
 
 LINK_FAULTS = Reason(Reason.BELT_MISMATCH - 1) | Reason.NO_PREDICTION
 

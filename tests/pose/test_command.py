@@ -66,5 +66,5 @@ def test_guides_the_wearer_and_writes_the_file_that_the_settings_name(tmp_path, 
 def test_refuses_at_once_to_replace_another_kind_of_file(cli, tmp_path, verdicts):
     (tmp_path / "on.npz").write_text("a walk")
     result = cli("calibrate", "--config", settings(tmp_path, verdicts))
-    assert result.returncode == 1 and "only a calibration is ever replaced" in result.stderr
+    assert result.returncode == 1 and "is not a calibration, so it is kept" in result.stderr
     assert (tmp_path / "on.npz").read_text() == "a walk"

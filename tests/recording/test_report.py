@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from scipy.io import loadmat
+from scipy.io import loadmat, savemat
 
 from tests.controller.walking import SPEED
 from tests.recording.making import record_walk
@@ -34,6 +34,16 @@ def test_the_page_and_the_exports(recorded, cli, tmp_path):
     with table.open() as file:
         assert [int(row["level"]) for row in csv.DictReader(file)] == sent
     assert np.array_equal(loadmat(variables)["level"], np.c_[sent])
+
+
+def test_only_its_own_outputs_are_replaced(cli, tmp_path):
+    made, variables = record_walk(tmp_path / "short.mcap", 1), tmp_path / "walk.mat"
+    savemat(variables, {"markers": np.eye(3)})
+    assert "so it is kept" in cli("report", made.path, "--mat", variables).stderr
+    savemat(variables, {"unix_time": np.zeros(3)})
+    assert "a file each" in cli("report", made.path, "--mat", variables, "--csv", variables).stderr
+    assert cli("report", made.path, "--mat", variables).returncode == 0
+    assert "level" in loadmat(variables)
 
 
 def test_a_recording_too_short_for_gait_figures(cli, tmp_path):

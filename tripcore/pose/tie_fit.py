@@ -12,7 +12,8 @@ from scipy.spatial.transform import Rotation
 
 from tripcore.errors import InputError
 from tripcore.pose.calibration import MAX_DELAY
-from tripcore.pose.track import interpolated, rigid
+from tripcore.pose.track import rigid
+from tripcore.series import interpolated
 from tripcore.walk import Floats, Walk
 
 Points = NDArray[np.complex128]

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
+from tripcore.series import interpolated
 from tripcore.walk import Floats
 
 MAX_GAP = 0.12  # s
@@ -15,10 +16,6 @@ def rigid(rotation: Rotation, position: Floats) -> Floats:
     matrix = np.zeros((*turns.shape[:-2], 4, 4))
     matrix[..., :3, :3], matrix[..., :3, 3], matrix[..., 3, 3] = turns, position, 1
     return matrix
-
-
-def interpolated(times: Floats, t: Floats, values: Floats) -> Floats:
-    return np.column_stack([np.interp(times, t, column) for column in values.T])
 
 
 class Track:

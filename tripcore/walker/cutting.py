@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tripcore.series import runs
 from tripcore.walk import Floats
 
 CONTACT = 0.04  # of a usual step's peak
@@ -42,7 +43,7 @@ def _upward(force: Floats) -> Floats:
 
 def _contacts(force: Floats, level: float) -> list[tuple[int, int, float]]:
     """Start, end and peak of each stretch that is above `level` or unknown."""
-    edges = np.flatnonzero(np.diff(~(force <= level), prepend=False, append=False))
-    peaks = np.fmax.reduceat(np.append(force, 0), edges)[::2]
-    contacts = zip(edges[::2].tolist(), edges[1::2].tolist(), peaks.tolist(), strict=True)
+    starts, ends = runs(~(force <= level))
+    peaks = np.fmax.reduceat(force, starts)  # what lies between the stretches is lower
+    contacts = zip(starts.tolist(), ends.tolist(), peaks.tolist(), strict=True)
     return [contact for contact in contacts if contact[2] > level]

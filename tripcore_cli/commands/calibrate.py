@@ -9,6 +9,7 @@ import typer
 from tripcore import InputError
 from tripcore_cli.loop_options import ConfigOption, ListenOption, PeerOption
 from tripcore_cli.output import JsonFlag, print_json, print_table
+from tripcore_cli.overwriting import check_output, loads_with
 
 
 def command(
@@ -36,6 +37,7 @@ def command(
     from bridge.logs import start_logging
     from bridge.settings import load_settings
     from tripcore.pose.calibrating import calibrate
+    from tripcore.pose.calibration import Calibration
     from tripcore_cli.calibration.guide import guide
     from tripcore_cli.calibration.results import as_rows
 
@@ -44,7 +46,7 @@ def command(
     if settings.camera.source == "none":
         raise InputError("cannot calibrate with camera.source set to none")
     out = out or settings.camera.calibration or Path("calibration.npz")
-    _check_target(out)
+    check_output(out, loads_with(Calibration.load), "a calibration")
     # The file that the settings name need not exist yet.
     uncalibrated = settings.camera.model_copy(update={"calibration": None})
     outcome = calibrate(guide(settings.model_copy(update={"camera": uncalibrated})), feed_in_room)
@@ -54,16 +56,3 @@ def command(
         return
     print_table("The camera", ["what", "found"], as_rows(outcome))
     print(f"Wrote {out}. `tripcore run` uses the file that the setting camera.calibration names.")
-
-
-def _check_target(out: Path) -> None:
-    """Before the wearer goes to any trouble."""
-    from tripcore.pose.calibration import Calibration
-
-    if not out.parent.is_dir():
-        raise InputError(f"cannot write {out}: there is no folder {out.parent}")
-    if out.exists():
-        try:
-            Calibration.load(out)
-        except InputError as error:
-            raise InputError(f"only a calibration is ever replaced, and {error}") from error

@@ -2,13 +2,13 @@
 
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tripcore import InputError, Walk
+from tripcore.series import part_of
 from tripcore_cli.loop_options import RecordOption, ViewFlag, watching
 from tripcore_cli.output import JsonFlag, print_json
 from tripcore_cli.walk_options import WALK_FORMATS, MappingOption, load_walk
@@ -52,7 +52,6 @@ def command(
 
 
 def _walk(path: Path | None, mapping: list[str] | None, seconds: float | None) -> Walk:
-    from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of
     from firmware_sim.walks import generated_walk, resampled
 
     if seconds is not None and not 1 <= seconds <= MOST_SECONDS:
@@ -60,7 +59,4 @@ def _walk(path: Path | None, mapping: list[str] | None, seconds: float | None) -
     if path is None:
         return generated_walk(seconds or USUAL_SECONDS)
     walk = resampled(load_walk(path, mapping), 60)
-    series = arrays_of(walk, ("t", *POINTS, *ROTATIONS, "belt_velocity"))
-    rows = round(60 * (seconds or MOST_SECONDS))
-    first: dict[str, Any] = {name: values[:rows] for name, values in series.items()}
-    return replace(walk, **first)
+    return part_of(walk, slice(round(60 * (seconds or MOST_SECONDS))))

@@ -10,7 +10,7 @@ def command(walk: WalkFile, mapping: MappingOption = None, as_json: JsonFlag = F
 
     from bridge.labfiles import read_file
     from bridge.labfiles.motion import belt_velocity
-    from bridge.labfiles.series import POINTS, arrays_of, seen
+    from tripcore.series import POINTS, arrays_of, seen
 
     reading = read_file(walk, mapping=parse_mapping(mapping))
     t = reading.walk.t

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from tripcore_cli.gait_options import ProfileOption, check_output, starts_with
+from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, with_progress
+from tripcore_cli.overwriting import check_output, starts_with
 from tripcore_cli.walk_options import MappingOption, WalkFile, load_walk
 
 BLOCK = 20_000  # samples between two updates of the progress bar
@@ -27,22 +28,20 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Write each sample's predicted landings and gait events as CSV."""
-    from dataclasses import replace
-
     import numpy as np
 
     from tripcore import Controller, Reason
+    from tripcore.series import part_of
     from tripcore.stored import atomic_write
     from tripcore_cli.verdict_columns import csv_parts, prediction_columns
 
     check_output(out, starts_with(b"t,left_swinging,"), "a file of predictions")
     controller = Controller(belt_speed, predictor=predictor, profile=profile)
     recording = load_walk(walk, mapping)
-    arrays = {name: value for name, value in vars(recording).items() if np.ndim(value)}
     predicted, reasons = 0, 0
-    with atomic_write(out) as file:
+    with atomic_write(out, private=False) as file:
         for first in with_progress(range(0, len(recording.t), BLOCK), "Predicting"):
-            part = replace(recording, **{k: v[first : first + BLOCK] for k, v in arrays.items()})
+            part = part_of(recording, slice(first, first + BLOCK))
             verdicts = controller.run(part)
             verdicts["assessment"]["reasons"] &= ~np.uint32(Reason.NO_CAMERA | Reason.UNSEEN_GROUND)
             header, *rows = csv_parts(prediction_columns(part.t, verdicts))

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tripcore import InputError
 from tripcore.stored import atomic_write
-from tripcore_cli.gait_options import check_output, starts_with
 from tripcore_cli.output import JsonFlag, print_json
+from tripcore_cli.overwriting import check_output, starts_with
 
 if TYPE_CHECKING:
     from tripcore_cli.report.timeline import Timeline
@@ -32,6 +33,12 @@ def _columns(timeline: "Timeline") -> "Columns":
     }
 
 
+def _is_our_mat(path: Path) -> bool:
+    """Its first variable is ours, and not compressed, as it is once MATLAB has saved the file."""
+    with path.open("rb") as file:
+        return file.read(6) == b"MATLAB" and b"unix_time" in file.read(200)
+
+
 def command(
     file: Annotated[Path, typer.Argument(help="A recording. Its later parts are read too.")],
     out: Annotated[Path | None, typer.Option(help="The page. By default FILE as .html.")] = None,
@@ -48,11 +55,14 @@ def command(
 
     recording = Recording(file)
     out = out or file.with_suffix(".html")
+    outputs = [path for path in (out, csv, mat) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("give --out, --csv and --mat a file each")
     check_output(out, starts_with(START.encode()), "a report")
     if csv:
         check_output(csv, starts_with(b"unix_time,t,"), "a report's CSV")
     if mat:
-        check_output(mat, lambda _: False, "empty")  # a .mat file does not say who wrote it
+        check_output(mat, _is_our_mat, "a report's .mat file")
 
     timeline = read_timeline(recording)
     summary = summarise(timeline)
@@ -71,7 +81,7 @@ def command(
     if as_json:
         print_json(summary)
         return
-    written = ", ".join(str(path) for path in (out, csv, mat) if path)
+    written = ", ".join(map(str, outputs))
     print(f"Wrote {written}: {summary['seconds']:.1f} s, {len(summary['warnings'])} warning(s).")
     for problem in recording.problems:
         print(f"Note: {problem}.")

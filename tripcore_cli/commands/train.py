@@ -7,8 +7,9 @@ import typer
 
 from tripcore import InputError
 from tripcore.gait.profile import Profile
-from tripcore_cli.gait_options import ProfileOption, check_output
+from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, with_progress
+from tripcore_cli.overwriting import check_output, loads_with
 from tripcore_cli.walk_options import MappingOption, WalkFiles, load_walk
 
 
@@ -30,7 +31,7 @@ def command(
 
     if population and profile is not None:
         raise InputError("a population prior is fitted afresh: leave out --profile")
-    check_output(out, _is_profile, "a gait profile")
+    check_output(out, loads_with(Profile.load), "a gait profile")
     start = None if profile is None else Profile.load(profile)
     recordings = (load_walk(path, mapping) for path in with_progress(walks, "Reading walks"))
     if population:
@@ -49,11 +50,3 @@ def command(
         print_json(results)
     else:
         print(f"Wrote {out}: {words}. Use it with --profile.")
-
-
-def _is_profile(path: Path) -> bool:
-    try:
-        Profile.load(path)
-    except InputError:
-        return False
-    return True

@@ -13,9 +13,11 @@ from rich.text import Text
 from bridge.wire.layouts import Valid
 from firmware_sim.scene import Box
 from tripcore import Level
+from tripcore.series import interpolated
 from tripcore.walk import Floats
 from tripcore_cli.demo.show import Progress
-from tripcore_cli.demo.words import advice_in_words, reasons_in_words
+from tripcore_cli.demo.words import reasons_in_words
+from tripcore_cli.drawing import advice_in_words
 
 COLUMNS, BEHIND, CELL = 74, 1.0, 0.04  # the pelvis stays BEHIND metres from the left edge
 TRAIL = 70  # samples
@@ -87,7 +89,7 @@ def picture(progress: Progress) -> Group:
     badge = f" {reading.level.name:^9} ", LEVEL_STYLES[reading.level]
     lines = [
         Text.assemble(badge, " ", reasons_in_words(reading)),
-        Text(f"advice: {advice_in_words(reading) or 'none'}", "bold"),
+        Text(f"advice: {advice_in_words(reading.stop, reading.advice) or 'none'}", "bold"),
         Text(
             f"{progress.elapsed:.1f} s | exoskeleton {'OFF' if off else 'on'} | "
             f"verdict in {answer['median']} us, p99 {answer['p99']} | "
@@ -107,9 +109,7 @@ def _viewpoint(progress: Progress) -> tuple[Floats, Floats]:
     """The floor under the recorded pelvis, and axes along its way over the last and next second."""
     walk, t = progress.stage.ground_walk, progress.postures[-1].t
     assert walk.pelvis is not None
-    before, here, after = np.transpose(
-        [np.interp([t - 1, t, t + 1], walk.t, a) for a in walk.pelvis.T]
-    )
+    before, here, after = interpolated(t + np.array([-1, 0, 1]), walk.t, walk.pelvis)
     x, y, _ = after - before + [1e-3, 0, 0]
     return here * [1, 1, 0], _turned(math.atan2(y, x))
 

@@ -1,29 +1,14 @@
 """The demo in words: plain lines while it runs without a terminal, and the summary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from bridge.wire.receiver import Reading
 from tripcore import Reason
 from tripcore_cli.demo.show import Progress
+from tripcore_cli.drawing import advice_in_words, change_in_words
 from tripcore_cli.output import print_table
 from tripcore_cli.timing import print_timing
-
-_DIRECTIONS = (("shorter", "longer"), ("to the right", "to the left"), ("lower", "higher"))
-
-
-def change_in_words(change: Sequence[float]) -> str:
-    return ", ".join(
-        f"{abs(100 * metres):.0f} cm {words[metres > 0]}"
-        for metres, words in zip(change, _DIRECTIONS, strict=True)
-        if abs(metres) > 0.005
-    )
-
-
-def advice_in_words(reading: Reading) -> str:
-    changes = zip(("left", "right"), map(change_in_words, reading.advice), strict=True)
-    feet = [f"{side} foot {words}" for side, words in changes if words]
-    return "; ".join(["stop"] * reading.stop + feet)
 
 
 def reasons_in_words(reading: Reading) -> str:
@@ -46,7 +31,7 @@ class PlainLines:
 
     def __call__(self, progress: Progress) -> None:
         reading = progress.reading
-        advice = advice_in_words(reading)
+        advice = advice_in_words(reading.stop, reading.advice)
         state = reading.level, bool(advice)
         if state == self._state and progress.elapsed < self._due:
             return

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from tripcore import Level
+from tripcore.series import runs
 from tripcore.terrain.terrain_map import CELL, RAISED_STATE
 from tripcore_cli import drawing
 from tripcore_cli.drawing import FOOT_COLOURS, LEVEL_LOOKS, SIDES, STATE_COLOURS
@@ -28,8 +29,8 @@ def levels_picture(timeline: Timeline) -> bytes:
     axes = figure.add_subplot(xlabel="seconds from the start")
     seconds, levels = timeline.now - timeline.now[0], timeline.verdicts["assessment"]["level"]
     for level, look in LEVEL_LOOKS.items():
-        edges = np.flatnonzero(np.diff(levels == level, prepend=False, append=False))
-        starts, ends = seconds[edges[::2]], seconds[edges[1::2] - 1]
+        first, after = runs(levels == level)
+        starts, ends = seconds[first], seconds[after - 1]
         bars = np.column_stack([starts, ends - starts + 1 / 60]).tolist()
         axes.broken_barh(bars, (level - 0.4, 0.8), fc=look.background, ec="#444", linewidth=0.5)
     for now, _ in timeline.marks:

@@ -15,7 +15,7 @@ from tripcore import InputError, Level
 from tripcore.controller.layout import VERDICT
 from tripcore.controller.records import verdict_row
 from tripcore.walk import Floats
-from tripcore_cli.drawing import advice_in_words, depth_picture
+from tripcore_cli.drawing import advice_of, depth_picture
 from tripcore_cli.output import with_progress
 
 MAX_PICTURES = 200
@@ -90,7 +90,7 @@ class _Gatherer:
         episode = self.warnings[-1]
         episode.end = now
         if not episode.advice or assessment["stop"]:
-            episode.advice = advice_in_words(assessment)
+            episode.advice = advice_of(assessment)
         if not (begins or assessment["level"] > episode.assessment["level"]):
             return False
         episode.assessment = assessment

@@ -5,7 +5,7 @@ from typing import Any
 
 from bridge.wire.layouts import Child
 from tripcore import Level, Reason
-from tripcore_cli.drawing import LEVEL_LOOKS, advice_in_words, hazard_in_words
+from tripcore_cli.drawing import LEVEL_LOOKS, advice_of, hazard_in_words
 
 # The browser itself swaps in `unknown` unless the panel is replaced in time, so a frozen view
 # process or a lost connection cannot leave the last level standing.
@@ -58,7 +58,7 @@ def panel_html(verdict: dict[str, Any] | None, health: dict[str, Any] | None) ->
     if verdict is None:
         return f'{_STYLE}<div class="tripcore">{_NO_DATA}</div>'
     assessment = verdict["assessment"]
-    headlines = filter(None, (hazard_in_words(assessment), advice_in_words(assessment)))
+    headlines = filter(None, (hazard_in_words(assessment), advice_of(assessment)))
     lines = [f"<b>{escape(line)}</b>" for line in headlines]
     lines += [escape(words.capitalize()) for words in Reason(assessment["reasons"]).in_words()]
     rows = "".join(f"<tr><td>{a}</td><td>{b}</td></tr>" for a, b in _health_rows(verdict, health))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bridge.pacing import sleep_until
 from bridge.recording.reader import Record
 from bridge.recording.replay import snapshot_of
 from tripcore import Controller
@@ -28,7 +29,7 @@ class Playback:
         self._shown = now = verdict["now"]
         if self._lag is None:
             self._lag = time.monotonic() - now
-        time.sleep(max(now + self._lag - time.monotonic(), 0))
+        sleep_until(now + self._lag)
         health = self._latest.get("health")
         snapshot = snapshot_of(self._controller, now)
         self._page.show(verdict, health.fields if health else None, snapshot, self._picture())

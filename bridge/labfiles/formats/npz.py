@@ -13,8 +13,8 @@ from bridge.labfiles.clock import TIME
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import Options
 from bridge.labfiles.recording import Recording, Timing, chosen_points
-from bridge.labfiles.series import ROTATIONS
 from tripcore import InputError
+from tripcore.series import ROTATIONS
 from tripcore.stored import read_arrays
 from tripcore.walk import Floats
 
