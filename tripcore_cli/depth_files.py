@@ -30,7 +30,8 @@ def read_depth(path: Path, number: int, given: dict[str, float]) -> Frame:
     depth = _png(path)
     height, width = depth.shape
     size = {"width": width, "height": height}
-    values = {"cx": (width - 1) / 2, "cy": (height - 1) / 2} | size | _from_set(path) | given
+    values: dict[str, Any] = {"cx": (width - 1) / 2, "cy": (height - 1) / 2}
+    values |= size | _from_set(path) | given
     if "fx" not in values:
         raise InputError(f"{path} has no intrinsics: give --fx, or put a {SET_FILE} beside it")
     camera = Intrinsics(**{"fy": values["fx"]} | values)

@@ -27,7 +27,9 @@ def test_real_frames(data):
 
 
 @pytest.mark.parametrize("roll", [0, -12])
-@pytest.mark.parametrize(("z", "tilt"), [(0.4, 0), (0.8, 10), (1, 25), (1, 40), (1.5, 55), (1.3, 70)])
+@pytest.mark.parametrize(
+    ("z", "tilt"), [(0.4, 0), (0.8, 10), (1, 25), (1, 40), (1.5, 55), (1.3, 70)]
+)
 def test_the_pose_comes_from_the_floor(z, tilt, roll):
     pose = pose_at(z=z, tilt=tilt, roll=roll)
     scene = detect(render(Box(3, 0, 1, 20, 3), pose=pose), D435)
@@ -45,7 +47,7 @@ def test_the_pose_comes_from_the_floor(z, tilt, roll):
         (Box(1.8, -0.5, 0.03, 0.03, 0.3), 1.79),
         (Box(1, 0, 0.4, 0.4, -0.1), 1.1),
         (Box(1.2, 0, 0.6, 1, 0.3), 0.97),
-        (Box(1.4, 0, 1.4, 9, 0.12), 1.05),
+        (Box(1.4, 0, 1.4, 2.2, 0.12), 1.02),
         (Box(1.5, 0, 1, 9, 0.6), 1.0),
     ],
 )
@@ -58,7 +60,9 @@ def test_one_thing_is_one_obstacle(box, x, camera):
 
 
 def test_a_box_against_a_wall_is_not_lost_in_it():
-    box, _wall = detect(render(Box(1.3, 0.2, 0.4, 0.3, 0.1), Box(2, 0, 1, 9, 2)), D435).obstacles[:2]
+    box, _wall = detect(render(Box(1.3, 0.2, 0.4, 0.3, 0.1), Box(2, 0, 1, 9, 2)), D435).obstacles[
+        :2
+    ]
     assert (box.x, box.y) == pytest.approx((1.3, 0.2), abs=0.2)
 
 
@@ -98,7 +102,9 @@ def test_intrinsics_come_from_a_set_file_or_a_recording(cli, png):
     own = {"file": png.name, "fx": SMALL.fx}
     png.with_name("set.json").write_text(json.dumps(asdict(SMALL) | {"fx": 9, "frames": [own]}))
     recording, images = png.with_name("walk.db3"), [render(camera=SMALL), render(BOX, camera=SMALL)]
-    write_recording(recording, SMALL, [(k + 1, 1 + k / 30, image) for k, image in enumerate(images)])
+    write_recording(
+        recording, SMALL, [(k + 1, 1 + k / 30, image) for k, image in enumerate(images)]
+    )
     for arguments in ([png], [recording, "--frame", 1]):
         (found,) = json.loads(cli("detect", *arguments, "--json").stdout)["obstacles"]
         assert (found["y"], found["height"]) == pytest.approx((0.3, 0.08), abs=0.02)

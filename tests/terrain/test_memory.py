@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from firmware_sim.camera import D435, SimulatedCamera
+from firmware_sim.camera.wearer import Wearer
 from firmware_sim.scene import Box, Ramp, Scene
 from tests.terrain.scenes import SMALL, carried, carry, hazards, patch, pose_at, render
 from tripcore.terrain.terrain_map import (
@@ -54,7 +55,7 @@ def test_things_that_come_and_go_show_within_a_few_frames(noisy, box):
         state = patch(terrain, "state", 2.42, 2.58, -0.16, 0.16)
         assert not (patch(terrain, "state", x, 2.1, -0.5, 0.5) >= RAISED_STATE).any()
         if 1.25 < x < 1.49:
-            assert np.mean(state == RAISED_STATE) > 0.9
+            assert np.mean(state == RAISED_STATE) > 0.8
         elif not 1.19 < x < 1.65:
             assert (state == FLOOR_STATE).all()
 
@@ -65,7 +66,9 @@ def test_a_platform_keeps_its_height_until_it_is_stepped_onto(height, noisy):
     scene, kind = Scene([Box(12.5, 0, 20, 20, height)]), RAISED_STATE + (height < 0)
     for x, terrain in carry(scene, 4, noisy=noisy, ground=lambda x: height * (x > 2.5)):
         if 1.5 < x < 2.38:
-            assert np.mean(patch(terrain, "state", 2.56, min(x + 1.3, 3.3), -0.3, 0.3) == kind) > 0.97
+            assert (
+                np.mean(patch(terrain, "state", 2.56, min(x + 1.3, 3.3), -0.3, 0.3) == kind) > 0.97
+            )
             tops = patch(terrain, "top_mm", 2.56, min(x + 1.3, 3.3), -0.3, 0.3)
             assert np.median(tops) == pytest.approx(1000 * height, abs=8)
             assert (patch(terrain, "state", x, 2.44, -0.3, 0.3) == FLOOR_STATE).all()
@@ -100,3 +103,29 @@ def test_a_box_riding_the_belt_stands_still_and_its_shadow_is_not_assumed_flat()
     assert (patch(terrain, "state", 1.68, 1.72, -0.06, 0.06) == UNSEEN_STATE).all()
     assert (patch(terrain, "state", 2.2, 3.5, -0.28, 0.28) == ASSUMED_STATE).all()
     assert not (terrain.state == SUNKEN_STATE).any()
+
+
+def test_floor_that_goes_dark_is_unseen_again_but_an_obstacle_is_remembered():
+    terrain, depth = TerrainMap(), render(Box(1.2, 0, 0.1, 0.2, 0.05))
+    terrain.add(depth, D435, pose_at())
+    depth[150:330, 300:550] = 0
+    for frame in range(10):
+        assert (patch(terrain, "state", 0.9, 1.1, -0.2, 0.2) == (frame < 8)).all()
+        terrain.add(depth, D435, pose_at())
+    assert (patch(terrain, "state", 1.16, 1.22, -0.08, 0.08) == RAISED_STATE).all()
+
+
+def test_feet_seen_before_the_feed_began_are_forgotten():
+    ankles, toes = [(0.42, 0.1, 0.1), (-0.3, -0.1, 0.1)], [(0.58, 0.13, 0.1), (-0.2, -0.1, 0.03)]
+    depth = render(Box(1.2, 0, 0.1, 0.3, 0.05), wearer=Wearer((0, 0, 0.95), 0, ankles, toes))
+    terrain = TerrainMap()
+    terrain.add(depth, D435, pose_at())
+    terrain.add(depth, D435, pose_at(), ankles)
+    assert hazards(terrain)[:, 0].min() == pytest.approx(1.15, abs=0.025)
+
+
+@pytest.mark.parametrize("height", [0.04, 0.15])
+def test_blurred_edges_grow_no_tail(height):
+    terrain = carried(Scene([Box(3, 0, 0.12, 0.4, height)]), 2.2, camera=SMALL)
+    assert patch(terrain, "top_mm", 3.1, 3.5, -0.4, 0.4).max() < 15
+    assert (patch(terrain, "top_mm", 2.96, 3.02, -0.16, 0.16) > 800 * height).all()

@@ -4,105 +4,147 @@ from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 from libc.string cimport memchr
 
-from tripcore.simd cimport vectorised
+from tripcore.simd cimport floats_in, floats_out, vectorised
 from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, SUNKEN, VOXEL_MM
 from tripcore.terrain.grid cimport ROLL_STEP, Cells, ColumnGrid, nearest_whole
-from tripcore.terrain.survey cimport Run, Sighted, Survey
+from tripcore.terrain.relief cimport NO_HEIGHT
+from tripcore.terrain.survey cimport SIDE_CELLS, Run, Sighted, Survey
 
+# Gains are the share of a running mean that one frame gets. Sigmas are standard deviations as
+# measured from the bulk of a frame's noise, whose tails reach 20 of them.
 cdef struct Rules:
     float least_gain, surprised_gain, top_gain
-    float twice_sigmas, once_sigmas, step_sigmas, clip_sigmas, sigmas, young_sigmas
-    float least_rise, least_drop, least_clip    # m
-    float holding                               # of the threshold, once it has been passed
+    float twice_sigmas, once_sigmas     # a surprise, in two frames running or in one
+    float step_sigmas, least_step       # the most that an unsurprising frame can differ by
+    float clip_sigmas, least_clip       # the most that a height can count for
+    float sigmas, young_sigmas          # a hazard, and how much more while it rests on one frame
+    float lone_sigmas                   # ... and again if its neighbours do not bear it out
+    float least_rise, drop_factor       # m; a drop must be so many times as deep
+    float holding                       # of that threshold, once it has been passed
+    float doubtful                      # m; not yet a hazard, but too far out to call floor
 
 cdef Rules RULES = Rules(
-    least_gain=0.08, surprised_gain=0.5, top_gain=0.15, twice_sigmas=8.5, once_sigmas=30,
-    step_sigmas=5, clip_sigmas=22, sigmas=8, young_sigmas=6, least_rise=0.008, least_drop=0.012,
-    least_clip=0.03, holding=0.75)
+    least_gain=0.08, surprised_gain=0.5, top_gain=0.15, twice_sigmas=13, once_sigmas=45,
+    step_sigmas=5, least_step=0.012, clip_sigmas=27, least_clip=0.03, sigmas=6, young_sigmas=8,
+    lone_sigmas=11, least_rise=0.008, drop_factor=1.5, holding=0.75, doubtful=0.025)
 
-cdef float HIGHEST_SEEN = 2, YOUNG = 0.5
+cdef enum:
+    DARK_FRAMES = 8             # with no return, before known floor is unseen again
 
-def tune(**k):
-    global RULES
-    cdef dict d = RULES
-    d.update(k)
-    RULES = d
+cdef float YOUNG = 0.5          # of one frame's noise: a spread above this rests on a few frames
 
 
-cdef inline void narrow(const int* states, const int* tops, const int* spreads, Cells* cells,
-                        Py_ssize_t first) noexcept nogil:
+cdef inline void blend(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
+                       floats_in noises, float likeness, Rules rules,
+                       floats_out gains) noexcept nogil:
+    """Move each mean and its spread towards the height seen. The gain is 0 where there is none."""
+    cdef float height, noise, spread, last, doubt, change, agreed, shared, gain, kept, clip
+    cdef float zero = 0, one = 1, two = 2, unseen = NO_HEIGHT
+    cdef int seen, fresh, surprised
     cdef Py_ssize_t k
+    for k in range(count):
+        height, noise = heights[k], noises[k]
+        spread, last = cells.spread[first + k], cells.change[first + k]
+        seen, fresh = height < unseen, spread == zero
+        doubt, change = spread * spread + noise * noise, height - cells.top[first + k]
+        agreed = min(change * change, last * last) if change * last > zero else zero
+        surprised = ((agreed * (one - likeness) > rules.twice_sigmas * rules.twice_sigmas * doubt)
+                     | (change * change > rules.once_sigmas * rules.once_sigmas * doubt))
+        cells.change[first + k] = (zero if fresh else change) if seen else last
+
+        # The Kalman gain for noise that is partly shared with what the column already holds.
+        shared = likeness * spread * noise
+        gain = max((spread * spread - shared) / (doubt - two * shared), rules.least_gain)
+        gain = max(gain, rules.surprised_gain) if surprised else gain
+        gain = one if fresh else min(gain, one)
+        gains[k] = gain = gain if seen else zero
+        kept = one - gain
+
+        clip = max(rules.least_clip, rules.clip_sigmas * noise)
+        change = min(max(height, -clip), clip) - cells.lift[first + k]
+        clip = two * clip if surprised | fresh else max(rules.step_sigmas * noise, rules.least_step)
+        cells.lift[first + k] += gain * min(max(change, -clip), clip)
+        cells.spread[first + k] = sqrtf(kept * kept * spread * spread + gain * gain * noise * noise
+                                        + two * gain * kept * shared)
+
+
+cdef inline int backs(float neighbour, float lift) noexcept nogil:
+    return (neighbour * lift > <float>0.6 * lift * lift) & (neighbour < <float>NO_HEIGHT)
+
+
+cdef inline void judge(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
+                       floats_in noises, floats_in gains, Rules rules, int* states) noexcept nogil:
+    """Set the state and the top of each column that was seen."""
+    cdef float height, noise, gain, lift, spread, top, youth, needed, zero = 0, one = 1
+    cdef int seen, lone, uneven, level, state
+    cdef Py_ssize_t k
+    for k in range(count):
+        height, noise, gain, seen = heights[k], noises[k], gains[k], gains[k] > zero
+        lift, spread, top = cells.lift[first + k], cells.spread[first + k], cells.top[first + k]
+        youth = min(spread / noise, one)
+        lone = (backs(heights[k - 2], lift) + backs(heights[k - 1], lift)
+                + backs(heights[k + 1], lift) + backs(heights[k + 2], lift)) < 2
+        needed = spread * (rules.sigmas + youth * (rules.young_sigmas
+                                                   + lone * youth * rules.lone_sigmas))
+        needed = max(needed, rules.least_rise) * (one if lift > zero else rules.drop_factor)
+        uneven = fabsf(lift) > (needed * rules.holding if states[k] >= RAISED else needed)
+        level = fabsf(lift) < max(rules.doubtful, rules.sigmas * spread)
+        state = uneven * (RAISED + (lift < zero) * (SUNKEN - RAISED)) + (level > uneven) * FLOOR
+        states[k] += seen * (state - states[k])
+
+        # A frame that misses a thin obstacle must not lower its top.
+        gain = one if fabsf(height) - fabsf(top) > rules.clip_sigmas * noise else gain
+        gain = max(gain, rules.top_gain) if height * lift > <float>0.5 * lift * lift else zero
+        top += gain * (height - top)
+        top = top if uneven & (top * lift > lift * lift) else lift
+        cells.top[first + k] = top if seen else cells.top[first + k]
+
+
+cdef inline void darken(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
+                        int* states) noexcept nogil:
+    """Something too dark to measure may have been put on floor that was seen before."""
+    cdef float unseen = NO_HEIGHT
+    cdef int frames, kept
+    cdef Py_ssize_t k
+    for k in range(count):
+        frames = (cells.darkness[first + k] + (heights[k] > unseen)) * (heights[k] >= unseen)
+        cells.darkness[first + k] = min(frames, <int>DARK_FRAMES)
+        kept = (states[k] != FLOOR) | (frames < DARK_FRAMES)
+        states[k] *= kept
+        cells.spread[first + k] *= kept
+
+
+cdef inline void publish(Cells* cells, Py_ssize_t first, const int* states) noexcept nogil:
+    """Write one group of ROLL_STEP columns as the checker reads them."""
+    cdef int tops[ROLL_STEP]
+    cdef int spreads[ROLL_STEP]
+    cdef float thousand = 1000
+    cdef int layer
+    cdef Py_ssize_t k
+    for k in range(ROLL_STEP):
+        tops[k] = nearest_whole(thousand * cells.top[first + k]) * (states[k] >= RAISED)
+        spreads[k] = min(nearest_whole(thousand * cells.spread[first + k] + <float>0.49), 255)
+        layer = min(max(<int>(<float>(tops[k] + <float>0.5) * <float>(1.0 / VOXEL_MM)), 0), 31)
+        cells.occupancy[first + k] = (<uint32_t>0xFFFFFFFF >> 31 - layer) * (states[k] == RAISED)
     for k in range(ROLL_STEP):
         cells.state[first + k] = <uint8_t>states[k]
         cells.top_mm[first + k] = <int16_t>tops[k]
         cells.spread_mm[first + k] = <uint8_t>spreads[k]
 
 
-cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, const Sighted* sighted,
-                       float likeness, Rules rules) noexcept nogil:
-    cdef int states[MAP_SIDE]
-    cdef int tops[MAP_SIDE]
-    cdef int spreads[MAP_SIDE]
-    cdef float height, noise, lift, spread, top, clip, change, shared, doubt, gain, kept, needed, last, agreed
-    cdef float zero = 0, one = 1, half = 0.5, two = 2, thousand = 1000
-    cdef int state, seen, fresh, uneven, surprised
+cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
+                       floats_in noises, float likeness) noexcept nogil:
+    cdef float gains[MAP_SIDE]
+    cdef int states[MAP_SIDE]   # words, since a loop over bytes would leave long remainders
     cdef Py_ssize_t k, group
-    for group in range(count // ROLL_STEP):    # a loop over bytes would take 64 at a time
+    for group in range(count // ROLL_STEP):
         for k in range(ROLL_STEP):
             states[group * ROLL_STEP + k] = cells.state[first + group * ROLL_STEP + k]
-    for k in range(count):
-        height, noise = sighted.height[k], sighted.noise[k]
-        lift, spread, top = cells.lift[first + k], cells.spread[first + k], cells.top[first + k]
-        state = states[k]
-        seen, fresh = height < two, spread == zero
-
-        # A surprise is a change that two frames running agree on, or one far past any noise.
-        doubt = spread * spread + noise * noise
-        change, last = height - top, cells.change[first + k]
-        agreed = min(change * change, last * last) if change * last > zero else zero
-        surprised = ((agreed * (one - likeness) > rules.twice_sigmas * rules.twice_sigmas * doubt)
-                     | (change * change > rules.once_sigmas * rules.once_sigmas * doubt))
-        cells.change[first + k] = (zero if fresh else change) if seen else last
-
-        shared = likeness * spread * noise
-        gain = max((spread * spread - shared) / (doubt - two * shared), rules.least_gain)
-        gain = max(gain, rules.surprised_gain) if surprised else gain
-        gain = one if fresh else min(gain, one)
-        gain = gain if seen else zero
-        kept = one - gain
-        clip = max(rules.least_clip, rules.clip_sigmas * noise)
-        change = min(max(height, -clip), clip) - lift
-        clip = clip * two if surprised | fresh else rules.step_sigmas * sqrtf(doubt)
-        lift += gain * min(max(change, -clip), clip)
-        spread = sqrtf(kept * kept * spread * spread + gain * gain * noise * noise
-                       + two * gain * kept * shared)
-
-        # One frame's noise has long tails, which a mean over many has not.
-        needed = spread * (rules.sigmas + rules.young_sigmas * min(spread / noise, one))
-        needed = max(needed, rules.least_rise if lift > zero else rules.least_drop)
-        needed = needed * rules.holding if state >= RAISED else needed
-        uneven = fabsf(lift) > needed
-
-        # A frame that misses a thin obstacle, or sees only its side, must not lower its top much.
-        gain = max(gain, rules.top_gain) if seen & (height * lift > half * lift * lift) else zero
-        gain = one if (gain > zero) & (fabsf(height) - fabsf(top) > rules.clip_sigmas * noise) else gain
-        top += gain * (height - top)
-        top = top if uneven & (top * lift > lift * lift) else lift
-
-        cells.lift[first + k], cells.spread[first + k], cells.top[first + k] = lift, spread, top
-        state = (RAISED if lift > zero else SUNKEN) if uneven else FLOOR
-        states[k] = state if seen else states[k]
-    for k in range(count):
-        state = states[k]
-        top = cells.top[first + k] if state >= RAISED else zero
-        tops[k] = nearest_whole(thousand * top)
-        spreads[k] = min(nearest_whole(thousand * cells.spread[first + k] + <float>0.49), 255)
-        cells.occupancy[first + k] = (
-            <uint32_t>0xFFFFFFFF >> (31 - min(max(<int>(top * (thousand / VOXEL_MM)), 0), 31))
-            if state == RAISED else 0)
+    blend(cells, first, count, heights, noises, likeness, RULES, gains)
+    judge(cells, first, count, heights, noises, gains, RULES, states)
+    darken(cells, first, count, heights, states)
     for group in range(count // ROLL_STEP):
-        k = group * ROLL_STEP
-        narrow(states + k, tops + k, spreads + k, cells, first + k)
+        publish(cells, first + group * ROLL_STEP, states + group * ROLL_STEP)
 
 
 cdef void carve(ColumnGrid grid, Survey survey, const Run* run,
@@ -111,7 +153,7 @@ cdef void carve(ColumnGrid grid, Survey survey, const Run* run,
     cdef int k, index
     for k in range(run.count):
         index = run.index + k
-        if cells.state[index] == RAISED and sighted.height[k] > HIGHEST_SEEN:
+        if cells.state[index] == RAISED and sighted.height[SIDE_CELLS + k] >= NO_HEIGHT:
             if not survey.is_smear(run, k, cells.top[index], sighted.noise[k]):
                 cells.change[index] = 0
             elif (cells.change[index] == -cells.top[index]      # the last frame said so too
@@ -128,7 +170,7 @@ cdef void weigh(ColumnGrid grid, Survey survey) noexcept nogil:
     for k in range(survey.run_count):
         run = &survey.runs[k]
         survey.sight(run, &sighted)
-        update(&grid.cells, run.index, run.count & -ROLL_STEP, &sighted, survey.pattern.likeness,
-               RULES)
+        update(&grid.cells, run.index, run.count & -ROLL_STEP, &sighted.height[SIDE_CELLS],
+               sighted.noise, survey.pattern.likeness)
         if memchr(&grid.cells.state[run.index], RAISED, run.count):
             carve(grid, survey, run, &sighted)

@@ -102,8 +102,13 @@ cdef bint stands_on(const Body* wearer, const Columns* columns, double height,
     cdef double sole = lowest_ankle(wearer) - usual_ankle_height() - floor_z
     if fabs(height) > 0.12:
         return fabs(sole - height) < 0.06
-    return (fabs(mapped_height(columns, wearer.ankle[0][0], wearer.ankle[0][1]) - height) < 0.015
-            and fabs(mapped_height(columns, wearer.ankle[1][0], wearer.ankle[1][1]) - height) < 0.015)
+    cdef double under
+    cdef int side
+    for side in range(2):
+        under = mapped_height(columns, wearer.ankle[side][0], wearer.ankle[side][1])
+        if not fabs(under - height) < min(0.015, fabs(height) / 2):
+            return False
+    return True
 
 
 cdef class Footing:

@@ -15,6 +15,7 @@ cdef struct Cells:              # indexed by column_index; all zero where unseen
     float lift[MAP_CELLS]       # m, running mean of the height, each frame's clipped
     float spread[MAP_CELLS]     # m, its standard deviation
     float change[MAP_CELLS]     # m, how far the last frame was from `top`
+    int darkness[MAP_CELLS]     # frames running that looked here and got no return
     float top[MAP_CELLS]        # m, running mean over the frames that saw the obstacle itself
 
 cdef class ColumnGrid:
@@ -23,6 +24,7 @@ cdef class ColumnGrid:
 
     cdef void centre_on(self, double x, double y) noexcept nogil
     cdef void forget(self, int index, int count) noexcept nogil
+    cdef void forget_raised_around(self, const double* place, double radius) noexcept nogil
     # The level `height` above the floor becomes the floor; all else is forgotten.
     cdef void rebase(self, double height) noexcept nogil
 

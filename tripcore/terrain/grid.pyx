@@ -1,11 +1,11 @@
 """The rolling window of columns."""
 
-from libc.math cimport fabs
+from libc.math cimport fabs, hypot
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, cell_of, column_index
+from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, cell_of, column_index, in_window
 
 
 cdef class ColumnGrid:
@@ -25,6 +25,7 @@ cdef class ColumnGrid:
         memset(&self.cells.lift[index], 0, count * sizeof(float))
         memset(&self.cells.spread[index], 0, count * sizeof(float))
         memset(&self.cells.change[index], 0, count * sizeof(float))
+        memset(&self.cells.darkness[index], 0, count * sizeof(int))
         memset(&self.cells.top[index], 0, count * sizeof(float))
 
     cdef void centre_on(self, double x, double y) noexcept nogil:
@@ -45,6 +46,14 @@ cdef class ColumnGrid:
                 else:
                     for i in range(MAP_SIDE):
                         self.forget(column_index(i, line), ROLL_STEP)
+
+    cdef void forget_raised_around(self, const double* place, double radius) noexcept nogil:
+        cdef int x = cell_of(place[0]), y = cell_of(place[1]), reach = cell_of(radius), i, j
+        for i in range(x - reach, x + reach + 1):
+            for j in range(y - reach, y + reach + 1):
+                if (in_window(&self.columns, i, j) and hypot(i - x, j - y) <= reach
+                        and self.cells.state[column_index(i, j)] == RAISED):
+                    self.forget(column_index(i, j), 1)
 
     cdef void rebase(self, double height) noexcept nogil:
         cdef Cells* cells = &self.cells

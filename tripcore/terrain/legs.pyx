@@ -71,8 +71,10 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
     out[3] = capsule(&to_camera, shin, tip, FOOT_RADIUS)
 
 
-cdef inline bint meets_row(const Capsule* limb, float down) noexcept nogil:
-    """Whether the plane of a row's rays, y = down * z, cuts the capsule."""
+cdef inline bint meets_row(const Capsule* limb, float down, float nearest) noexcept nogil:
+    """Whether the plane of a row's rays, y = down * z, cuts the capsule far enough away."""
+    if limb.start[2] + max(limb.span[2], 0) + limb.radius < nearest:
+        return False
     cdef float first = limb.start[1] - down * limb.start[2]
     cdef float last = first + limb.span[1] - down * limb.span[2]
     cdef float reach = limb.radius * sqrt(1 + down * down)
@@ -89,7 +91,8 @@ cdef vectorised mark_row(Capsule limb, const float* depth, int columns, float le
         x = depth[u] * (left + step * u) - limb.start[0]
         y = depth[u] * down - limb.start[1]
         z = depth[u] - limb.start[2]
-        along = min(max((x * limb.span[0] + y * limb.span[1] + z * limb.span[2]) * scale, zero), one)
+        along = (x * limb.span[0] + y * limb.span[1] + z * limb.span[2]) * scale
+        along = min(max(along, zero), one)
         x -= along * limb.span[0]
         y -= along * limb.span[1]
         z -= along * limb.span[2]
@@ -104,7 +107,7 @@ cdef vectorised erase(const int* hits, Py_ssize_t columns, Py_ssize_t start, Py_
     for k in range(start, end):
         near = hits[k - 1] | hits[k] | hits[k + 1] | hits[k - columns] | hits[k + columns]
         kept = depth[k]
-        depth[k] = 0 if near else kept
+        depth[k] = <float>-1 if near else kept
 
 
 cdef class LegMask:
@@ -120,7 +123,7 @@ cdef class LegMask:
         for v in range(samples.rows):
             down = (v - samples.cy) / samples.fy
             for k in range(CAPSULES):
-                if meets_row(&limbs[k], down):
+                if meets_row(&limbs[k], down, samples.nearest[v]):
                     first, last = min(first, v), v
                     mark_row(limbs[k], &samples.depth[v * columns], columns,
                              -samples.cx / samples.fx, 1 / samples.fx, down, hits + v * columns)

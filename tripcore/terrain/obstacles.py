@@ -28,7 +28,7 @@ GLARE_ANGLE, GLARE_HEIGHT = 0.1, 0.08  # radians around it; m that its glare can
 FLOATING_HEIGHT, FLOATING_ANGLE = 0.06, 0.12  # m, radians: a speck with nothing under it
 GENTLE_HEIGHT, ABRUPT_SHARE = 0.06, 0.65  # m; a lower group must have an edge, or it is a wave
 NEIGHBOUR_SHARE = 0.05  # of the distance: neighbouring points further apart are not one surface
-PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.44, 0.6, 0.5, 0.2  # m
+PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.437, 0.6, 0.5, 0.2  # m
 OVERHEAD = 0.5  # m; no foot meets what starts higher
 BEARING_GAP = 0.015  # radians
 
@@ -56,7 +56,9 @@ class _Group:
         x, y, z = self.points
         height = math.copysign(np.percentile(np.abs(z), 99), z[0])
         spans = np.ptp(np.percentile(self.points[:2], (1, 99), axis=1), axis=0)
-        low = z < max(z.min(), 0) + OVERHEAD  # what leans overhead does not say where a thing stands
+        low = (
+            z < max(z.min(), 0) + OVERHEAD
+        )  # what leans overhead does not say where a thing stands
         return Obstacle(float(np.median(x[low])), float(np.median(y[low])), height, *spans.tolist())
 
 
@@ -77,7 +79,7 @@ def points_of(depth: NDArray[np.uint16], camera: Intrinsics, pose: Floats, step:
 def find_obstacles(
     terrain: TerrainMap, depth: NDArray[np.uint16], camera: Intrinsics
 ) -> tuple[list[Obstacle], NDArray[np.int32]]:
-    """Of the one frame in `terrain`, nearest first; and for each pixel, 1 + its obstacle's index."""
+    """Of the one frame in `terrain`, nearest first; and each pixel's obstacle, from 1."""
     step = max(1, round(camera.fx / POINTS_PER_RADIAN))
     points = points_of(depth, camera, terrain.camera_to_floor, step)
     found = [

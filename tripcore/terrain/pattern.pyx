@@ -19,13 +19,9 @@ cdef double FIRST_STRETCH = 0.25, LONGEST_STRETCH = 2.5
 cdef double WAVE = 0.03
 cdef double STILL_LIKENESS = 0.6, MOVING_LIKENESS = 0.05
 
-def tune(a, b, c):
-    global MOVING_LIKENESS, WAVE, LONGEST_STRETCH
-    MOVING_LIKENESS, WAVE, LONGEST_STRETCH = a, b, c
 
-
-cdef vectorised absorb(floats_in heights, floats_in depth, Py_ssize_t count, float gain, float noise,
-                       floats_out bias) noexcept nogil:
+cdef vectorised absorb(floats_in heights, floats_in depth, Py_ssize_t count, float gain,
+                       float noise, floats_out bias) noexcept nogil:
     cdef float level, own, gate, zero = 0, floor_gate = FLOOR_SIGMAS * noise
     cdef float spot = SPOT_SIGMAS / FLOOR_SIGMAS
     cdef int learn

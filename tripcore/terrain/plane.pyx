@@ -176,11 +176,11 @@ cdef class PlaneFit:
         cdef Probes* probes = &self.probes
         cdef Plane plane = Plane(0, 0, 0)
         cdef float radius = 2 * STEEPEST
-        cdef int k
+        cdef int k, _round
         self.probe(samples, guess, 1)
         if 4 * probes.count < MAX_PROBES:
             self.probe(samples, guess, 2)
-        for k in range(7):
+        for _round in range(7):
             shift_slope(probes, radius, &plane)
             radius = max(0.5 * radius, 0.08)
         plane.height = commonest_height(probes, &plane)

@@ -13,6 +13,7 @@ cdef enum:
     NODE_MM = 100               # along a strip
     STRIP_MM = 190
     NO_HEIGHT = 9               # stands for a height that was not seen; above any that was
+    NO_RETURN = 10              # ... because the camera looked there and got nothing
 
 cdef class Relief:
     cdef float readings[READINGS][NODES][STRIPS]

@@ -15,7 +15,7 @@ cdef struct Rays:               # sample (u, v) lies at depth * (start + u * rig
     float right[3]
     float down[3]
 
-cdef struct Projection:         # a point p from the camera is in sample (u . p, v . p) / (depth . p)
+cdef struct Projection:         # point p, from the camera, is at (u . p, v . p) / (depth . p)
     float u[3]
     float v[3]
     float depth[3]
@@ -23,7 +23,8 @@ cdef struct Projection:         # a point p from the camera is in sample (u . p,
 cdef class Samples:
     cdef int columns, rows          # columns is padded with no-data to a multiple of 16
     cdef double fx, fy, cx, cy      # in samples
-    cdef float depth[MAX_SAMPLES]   # m along z, row by row; 0 for no data
+    cdef float depth[MAX_SAMPLES]   # m along z, row by row; 0 for no data, < 0 where masked
+    cdef float nearest[MAX_ROWS]    # the least depth in each row
     cdef double count_size          # m, the step of the frame's depths
     cdef bint covered               # hardly any pixel sees further than arm's length
     cdef uint64_t fingerprint       # equal for equal frames

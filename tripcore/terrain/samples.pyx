@@ -66,16 +66,26 @@ cdef vectorised drop_lone(const uint16_t* counts, Py_ssize_t columns, Py_ssize_t
     fingerprint[0] = <uint64_t>plain << 32 | placed
 
 
+cdef vectorised find_nearest(const uint16_t* counts, Py_ssize_t columns, int rows, float scale,
+                             float* nearest) noexcept nogil:
+    cdef Py_ssize_t u, v
+    cdef uint16_t least
+    for v in range(rows):
+        least = 0xFFFF
+        for u in range(columns):
+            least = min(least, <uint16_t>(counts[v * columns + u] - 1))     # no data wraps round
+        nearest[v] = scale * least
+
+
 cdef bint is_covered(const DepthFrame* frame) noexcept nogil:
-    cdef int u, v, looked = 0, open_ = 0
+    cdef int u, v, open_ = 0
     cdef double least = ARMS_LENGTH / frame.camera.depth_scale
     for v in range(16):
         for u in range(16):
-            looked += 1
             open_ += least < frame.pixels[(2 * v + 1) * frame.camera.height // 32
                                           * frame.camera.width
                                           + (2 * u + 1) * frame.camera.width // 32]
-    return open_ < LEAST_OPEN_SHARE * looked
+    return open_ < LEAST_OPEN_SHARE * 16 * 16
 
 
 cdef inline int stride_for(double focal_length, int pixels, int most) noexcept nogil:
@@ -102,6 +112,8 @@ cdef class Samples:
                      &self.counts[(v + 1) * self.columns])
         drop_lone(&self.counts[self.columns], self.columns, self.rows * self.columns,
                   frame.camera.depth_scale, self.depth, &self.fingerprint)
+        find_nearest(&self.counts[self.columns], self.columns, self.rows,
+                     frame.camera.depth_scale, self.nearest)
 
     cdef Rays rays(self, const Pose* camera) noexcept nogil:
         cdef Rays rays

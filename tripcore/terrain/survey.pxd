@@ -11,6 +11,7 @@ from tripcore.terrain.samples cimport MAX_SAMPLES, Projection, Samples
 from tripcore.terrain.viewpoint cimport Viewpoint
 
 cdef enum:
+    SIDE_CELLS = 2              # of NO_HEIGHT at each end of a run
     MAX_RUNS = 2 * MAP_SIDE
 
 cdef struct Run:                # neighbours in y and in memory
@@ -18,7 +19,8 @@ cdef struct Run:                # neighbours in y and in memory
     float x, y                  # m from the camera to the middle of the first
 
 cdef struct Sighted:            # one run's columns
-    float height[MAP_SIDE]      # m above the local floor, or NO_HEIGHT
+    # From SIDE_CELLS on: m above the local floor, NO_HEIGHT or NO_RETURN.
+    float height[MAP_SIDE + 2 * SIDE_CELLS]
     float noise[MAP_SIDE]       # m, its standard deviation
 
 cdef class Survey:

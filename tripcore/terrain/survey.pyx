@@ -1,13 +1,13 @@
 """One frame's heights, column by column."""
 
-from libc.math cimport fabs, sqrtf
+from libc.math cimport fabs, fabsf, sqrtf
 from libc.stdint cimport int32_t
 
 from tripcore.simd cimport floats_in, floats_out, vectorised
 from tripcore.terrain.columns cimport CELLS_PER_METRE, MAP_SIDE, Columns, cell_of, column_index
 from tripcore.terrain.grid cimport MAP_CELLS, ROLL_STEP, nearest_whole
 from tripcore.terrain.pattern cimport FixedPattern
-from tripcore.terrain.relief cimport NO_HEIGHT, Relief, floor_under, noise_at
+from tripcore.terrain.relief cimport NO_HEIGHT, NO_RETURN, Relief, floor_under, noise_at
 from tripcore.terrain.samples cimport Projection, Rays, Samples, sample_at
 from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 
@@ -18,18 +18,21 @@ cdef float CELL = 1.0 / CELLS_PER_METRE
 # Metres from the camera. Outside the core, each row of columns is surveyed in every other frame.
 cdef double AHEAD = 3.0, ASIDE = 1.44, CORE_AHEAD = 2.2, CORE_ASIDE = 0.72
 cdef int CEILING = 31           # voxels; consoles, handrails and hands are higher, and no foot is
-cdef float TAIL_SIGMAS = 1.5, TAIL_SHARE = 0.12
-cdef float AIM = 0.9, SMEAR = 0.14      # of a top; m behind an edge
-cdef float NEAR = 0.85, BEND_SIGMAS = 10
+cdef float TAIL_SIGMAS = 1.5, TAIL_SHARE = 0.12     # of the edge's height: how far under it
+cdef float AIM = 0.9            # of a top: where to look for it
+cdef float SMEAR = 0.14         # m behind an edge
+cdef float DENSE = 1.55         # m of range, within which columns catch several samples
+cdef float NEAR = 0.95, BEND_SIGMAS = 10                    # m ahead
+cdef float FAR = 2.2, FAR_DOUBT = 1.5, RAMP_DOUBT = 0.1     # m ahead; for each m beyond
 cdef float DEEPEST = -1.0       # m; a glossy floor shows lamps further down than this
 
 
 cdef vectorised place_row(floats_in depth, int columns, Rays rays, int v, const float* camera,
-                         const int32_t* first, floats_in bias, floats_out heights,
+                          const int32_t* first, floats_in bias, floats_out heights,
                           int* indices) noexcept nogil:
     """`camera` is x and y in cells from the middle of the window's first cell, and z in metres."""
     cdef float start[3]
-    cdef float x, y, z, zero = 0, cells = CELLS_PER_METRE, none = NO_HEIGHT
+    cdef float x, y, z, zero = 0, cells = CELLS_PER_METRE, none = NO_HEIGHT, dark = NO_RETURN
     cdef float deepest = DEEPEST, x0 = camera[0], y0 = camera[1], z0 = camera[2]
     cdef int u, i, j, outside, ceiling = CEILING, i0 = first[0], j0 = first[1]
     for u in range(3):
@@ -38,7 +41,8 @@ cdef vectorised place_row(floats_in depth, int columns, Rays rays, int v, const 
         x = x0 + cells * depth[u] * (start[0] + u * rays.right[0])
         y = y0 + cells * depth[u] * (start[1] + u * rays.right[1])
         z = z0 + depth[u] * (start[2] + u * rays.right[2] - bias[u])
-        z = none if min(depth[u], z - deepest) <= zero else z
+        z = dark if min(depth[u], z - deepest) <= zero else z
+        z = none if depth[u] < zero else z
         heights[u] = z
         i, j = nearest_whole(x), nearest_whole(y)
         outside = (i | j | (ceiling - nearest_whole(z * cells))) & -MAP_SIDE
@@ -90,29 +94,37 @@ cdef vectorised sight_run(Run run, Viewpoint view, Projection lens, int columns,
     cdef float through[MAP_SIDE]
     cdef int indices[MAP_SIDE]
     cdef float x = run.x, y, z = view.camera.position[2], cell = CELL, none = NO_HEIGHT
-    cdef float noise, margin, caught, beyond, near = NEAR, bend = view.bend / BEND_SIGMAS
+    cdef float ahead, range_, noise, margin, caught, beyond, zero = 0
+    cdef float bend = view.bend / BEND_SIGMAS
     cdef int k, part, count = run.count & -ROLL_STEP
     for k in range(count // KNOT_STEP + 1):
         knots[k] = floor_under(relief, view.heading, x, run.y + cell * KNOT_STEP * k)
     for k in range(count // KNOT_STEP):
         for part in range(KNOT_STEP):
             floor[k * KNOT_STEP + part] = (knots[k] + (knots[k + 1] - knots[k])
-                                            * (part / <float>KNOT_STEP))
+                                           * (part / <float>KNOT_STEP))
     for k in range(count):
         indices[k] = sample_at(&lens, columns, rows, x, run.y + cell * k, floor[k] - z)
     for k in range(count):
         through[k] = heights[indices[k]]
     for k in range(count):
         y = run.y + cell * k
-        noise = noise_at(near_noise, far_noise, sqrtf(x * x + y * y + z * z))
-        # A bend this near is too short for the relief to follow, so it counts as noise.
-        noise = max(noise, bend * (near - x * view.heading[0] - y * view.heading[1]))
+        ahead = x * view.heading[0] + y * view.heading[1]
+        range_ = sqrtf(x * x + y * y + z * z)
+        noise = noise_at(near_noise, far_noise, range_)
+        # A near column catches several samples, and the highest of them is high by chance.
+        caught = highest[k] - floor[k] - noise * max(DENSE - range_, zero)
+        # The relief's own doubt counts as noise: a bend too near to follow, and its far end.
+        noise = max(noise, bend * (NEAR - ahead))
+        noise += max(ahead - FAR, zero) * (FAR_DOUBT * noise + RAMP_DOUBT * fabsf(floor[k]))
         margin = <float>3 * noise + <float>0.002
-        caught, beyond = highest[k] - floor[k], through[k] - floor[k]
-        beyond = beyond if beyond < margin else none
+        beyond = through[k] - floor[k]
+        beyond = beyond if beyond < margin else max(through[k], none)
         caught = caught if caught > -margin else beyond
-        out.height[k] = caught if on_belt(&view.belt, x, y) else none
+        out.height[SIDE_CELLS + k] = caught if on_belt(&view.belt, x, y) else none
         out.noise[k] = noise
+    for k in range(SIDE_CELLS):
+        out.height[k] = out.height[SIDE_CELLS + count + k] = none
 
 
 cdef inline void narrow(double* span, double offset, double slope, double low,
@@ -149,8 +161,8 @@ cdef class Survey:
         self.pattern.advance(samples, view.camera.position)
         for k in range(samples.rows):
             place_row(&samples.depth[k * self.columns], self.columns, rays, k, camera, window.first,
-                     &self.pattern.bias[k * self.columns], &self.heights[1 + k * self.columns],
-                     &self.indices[k * self.columns])
+                      &self.pattern.bias[k * self.columns], &self.heights[1 + k * self.columns],
+                      &self.indices[k * self.columns])
         self.relief.follow(samples, &self.heights[1], view)
         if fabs(view.camera.rotation[2][0]) < 0.5 * fabs(view.camera.rotation[2][1]):  # not on end
             skip_tails(&self.heights[1], samples.depth, self.rows * self.columns,

@@ -30,6 +30,7 @@ cdef class TerrainMap:
     cdef Survey survey
     cdef VoxelBlock block       # None but for the `paper` method
     cdef Viewpoint view         # of the last frame merged
+    cdef bint unmasked          # frames were merged before anyone knew where the feet were
     cdef uint64_t fingerprint   # of the last frame
     cdef int repeats            # of it
 

@@ -33,6 +33,7 @@ RAISED_STATE, SUNKEN_STATE = RAISED, SUNKEN
 
 cdef int FROZEN_REPEATS = 8
 cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the window
+cdef double OWN_FEET = 0.5          # m around an ankle
 cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
 
 
@@ -79,6 +80,10 @@ cdef class TerrainMap:
         find_heading(&view.camera, view.heading)
         self.move_to(&view)
         cdef int k
+        if wearer and self.unmasked:
+            for k in range(2):
+                self.grid.forget_raised_around(wearer.ankle[k], OWN_FEET)
+        self.unmasked = wearer == NULL
         if self.block is None:
             if wearer:
                 self.legs.apply(self.samples, &view, wearer)

@@ -19,7 +19,7 @@ cdef inline bint on_belt(const Belt* belt, float x, float y) noexcept nogil:
 
 
 cdef inline void find_heading(const Pose* camera, float* heading) noexcept nogil:
-    """The optical axis along the floor or, for a camera that looks straight down, the image's up."""
+    """The optical axis along the floor or, if it points straight down, the image's up."""
     cdef double x = camera.rotation[0][2], y = camera.rotation[1][2]
     if hypot(x, y) < 0.2:
         x, y = -camera.rotation[0][1], -camera.rotation[1][1]

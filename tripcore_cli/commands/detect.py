@@ -19,7 +19,8 @@ HEADER = ("", "x (ahead)", "y (left)", "height", "length", "width")
 def _show(scene: "Detection") -> None:
     print(
         f"Camera: {scene.camera_height:.3f} m above the floor, {scene.tilt_degrees:z.1f}° down, "
-        f"rolled {scene.roll_degrees:z.1f}°. Floor noise: {1000 * scene.floor_noise:.1f} mm at 1.5 m."
+        f"rolled {scene.roll_degrees:z.1f}°.\nFloor noise: "
+        f"{1000 * scene.floor_noise:.1f} mm at 1.5 m."
     )
     rows = [
         (number, *(f"{metres:z.3f}" for metres in asdict(obstacle).values()))
@@ -36,7 +37,8 @@ def command(
     out: Annotated[Path | None, typer.Option(help="Also draw a picture, as a .png.")] = None,
     frame: Annotated[int, typer.Option(min=0, help="Which frame of a recording.")] = 0,
     fx: Annotated[
-        float | None, typer.Option(help="Focal length, pixels. By default from a set.json beside FILE.")
+        float | None,
+        typer.Option(help="Focal length, pixels. By default from a set.json beside FILE."),
     ] = None,
     fy: Annotated[float | None, typer.Option(help="By default the same as fx.")] = None,
     cx: Annotated[float | None, typer.Option(help="Principal point. By default central.")] = None,
