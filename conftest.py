@@ -1,6 +1,7 @@
 """Fixtures for both tests/ and bench/."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent
+
+# A background job ignores SIGINT and passes that on, but tests press Ctrl-C on what they start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
