@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from tripcore.codes import Reason
 from tripcore.errors import InputError
 from tripcore.terrain.intrinsics import Intrinsics
-from tripcore.terrain.obstacles import Obstacle, find_obstacles
+from tripcore.terrain.obstacles import Obstacle, find_obstacles, points_of
 from tripcore.terrain.terrain_map import TerrainMap
 from tripcore.walk import Floats
 
@@ -17,7 +17,7 @@ __all__ = ["Detection", "Obstacle", "detect", "find_floor"]
 
 TILTS = (55, 30, 5)  # degrees down to start from; the fit reaches about 20 degrees either way
 STEEPEST_TILT, HIGHEST_TILT, MOST_ROLL = 78, -20, 35  # degrees; past these a floor may be a wall
-NOISE_RANGE = 1.5  # m
+NOISE_RANGE, ON_FLOOR = 1.5, 0.015  # m
 
 
 @dataclass(frozen=True)
@@ -56,19 +56,25 @@ def find_floor(depth: ArrayLike, camera: Intrinsics, scratch: TerrainMap | None 
     """`detect(depth, camera).camera_to_floor`, and no more. `scratch` is overwritten."""
     if not isinstance(camera, Intrinsics):
         raise InputError(f"camera must be a tripcore.Intrinsics, not {type(camera).__name__}")
-    terrain, found = scratch or TerrainMap(), []
+    image, terrain, found = camera.checked(depth), scratch or TerrainMap(), []
     for start in TILTS:
         # From a height that no floor has, so that the nearest level is taken for it.
-        fault = terrain.add_first(depth, camera, _facing_x(start, 0, 10))
+        fault = terrain.add_first(image, camera, _facing_x(start, 0, 10))
         if fault == Reason.CAMERA_COVERED:
             raise InputError("the camera is covered: hardly any pixel sees further than 0.3 m")
         pose = terrain.camera_to_floor
         tilt, roll = _tilt_and_roll(pose)
         if not fault and HIGHEST_TILT < tilt < STEEPEST_TILT and abs(roll) < MOST_ROLL:
-            found.append((terrain.floor_probes, tilt, roll, pose[2, 3]))
+            found.append((_support(image, camera, pose), tilt, roll, pose[2, 3]))
     if not found:
         raise InputError("there is no floor in this frame: point the camera ahead and down")
     return _facing_x(*max(found)[1:])
+
+
+def _support(image: NDArray[np.uint16], camera: Intrinsics, pose: Floats) -> float:
+    """How much of the image lies on this floor. The bottom counts most: floors are there."""
+    heights = points_of(image, camera, pose, 8)[2]
+    return float((np.abs(heights) < ON_FLOOR).sum(axis=1) @ np.arange(len(heights)) ** 4.0)
 
 
 def _tilt_and_roll(pose: Floats) -> tuple[float, float]:

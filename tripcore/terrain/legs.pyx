@@ -14,7 +14,7 @@ cdef enum:
     CAPSULES = 2 * LEG_CAPSULES
 
 # Metres.
-cdef double FOOT_REACH = 0.22, FOOT_RADIUS = 0.13, TOES_UP = 0.15
+cdef double FOOT_REACH = 0.35, FOOT_RADIUS = 0.13, FAN_RADIUS = 0.23, TOES_UP = 0.15
 cdef double HIP_HEIGHT = 0.9, KNEE_AHEAD = 0.12, SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
 
 cdef struct Capsule:            # in the camera's frame
@@ -48,13 +48,16 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
     cdef double forward[2]
     cdef double length = hypot(wearer.toe[side][0] - wearer.ankle[side][0],
                                wearer.toe[side][1] - wearer.ankle[side][1])
+    cdef bint pointed = wearer.has & HAS_TOES and length > 0.08
+    # A foot that may point anywhere ahead reaches as far, but is wider.
+    cdef double radius = FOOT_RADIUS if pointed else FAN_RADIUS
     cdef int k
     for k in range(2):
         forward[k] = view.heading[k]
-        if wearer.has & HAS_TOES and length > 0.08:
+        if pointed:
             forward[k] = (wearer.toe[side][k] - wearer.ankle[side][k]) / length
         ankle[k] = wearer.ankle[side][k]
-        tip[k] = ankle[k] + FOOT_REACH * forward[k]
+        tip[k] = ankle[k] + (FOOT_REACH - radius) * forward[k]
         hip[k] = (wearer.pelvis[k] if wearer.has & HAS_PELVIS
                   else (wearer.ankle[0][k] + wearer.ankle[1][k]) / 2)
         knee[k] = (0.6 * ankle[k] + 0.4 * hip[k]) + KNEE_AHEAD * view.heading[k]
@@ -64,11 +67,11 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
     shin[2] = ankle[2] + 0.08
     hip[2] = HIP_HEIGHT
     knee[2] = (ankle[2] + hip[2]) / 2
-    out[0] = capsule(&to_camera, ankle, tip, FOOT_RADIUS)
+    out[0] = capsule(&to_camera, ankle, tip, radius)
     out[1] = capsule(&to_camera, shin, knee, SHANK_RADIUS)
     out[2] = capsule(&to_camera, knee, hip, THIGH_RADIUS)
     tip[2] += TOES_UP
-    out[3] = capsule(&to_camera, shin, tip, FOOT_RADIUS)
+    out[3] = capsule(&to_camera, shin, tip, radius)
 
 
 cdef inline bint meets_row(const Capsule* limb, float down, float nearest) noexcept nogil:

@@ -23,7 +23,6 @@ cdef class PlaneFit:
     cdef Probes probes
     cdef Pose camera            # with its tilt corrected, and the plane at z = 0
     cdef double slope[2]        # of the plane in x and y, by the pose that was given
-    cdef int inliers
     cdef bint noisy             # the surface is rougher than rounding can make it
 
     # False if there is no such surface within about 25 degrees of level by `guess`.

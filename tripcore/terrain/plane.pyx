@@ -17,6 +17,7 @@ cdef enum:                      # weighted sums of the normal equations
     ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, SHARE, INLIERS, SUMS
 
 cdef float STEEPEST = 0.5
+cdef float NEAREST = 0.65           # m; nearer probes weigh no more, or a knee could win
 cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
 cdef double LEAST_GATE = 0.005, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
 cdef double GATE_SIGMAS = 3.3
@@ -102,15 +103,15 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
         out[k] = total(sums[k])
 
 
-cdef int refine(const Probes* probes, Plane* plane) noexcept nogil:
-    """Returns the number of inliers."""
+cdef bint refine(const Probes* probes, Plane* plane) noexcept nogil:
+    """False if too few probes lie on the plane."""
     cdef double s[SUMS]
     cdef double gate = FIRST_GATE, xx, xy, yy, xz, yz, along_x, along_y
     cdef int _round
     for _round in range(6):
         gather_sums(probes, plane[0], gate, s)
         if s[INLIERS] < LEAST_INLIERS:
-            return 0
+            return False
         xx = s[XX] - s[X] * s[X] / s[ONE] + TILT_STIFFNESS
         yy = s[YY] - s[Y] * s[Y] / s[ONE] + TILT_STIFFNESS
         xy = s[XY] - s[X] * s[Y] / s[ONE]
@@ -124,7 +125,7 @@ cdef int refine(const Probes* probes, Plane* plane) noexcept nogil:
         # Far floor is wavy, and a narrow gate would lay the plane on one wave.
         gate = min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE * s[SHARE] / s[ONE]),
                    WIDEST_GATE)
-    return <int>s[INLIERS]
+    return True
 
 
 cdef class PlaneFit:
@@ -163,7 +164,7 @@ cdef class PlaneFit:
                         and point[2] < -LEAST_HEIGHT
                         and point[0] * point[0] + point[1] * point[1] < FURTHEST * FURTHEST):
                     probes.x[count], probes.y[count], probes.z[count] = point[0], point[1], point[2]
-                    probes.weight[count] = 1 / (at[0] * at[0])
+                    probes.weight[count] = 1 / max(at[0] * at[0], NEAREST * NEAREST)
                     rough += fabsf(left + right - 2 * at[0]) > rounding
                     count += 1
         probes.count = count
@@ -184,8 +185,7 @@ cdef class PlaneFit:
             shift_slope(probes, radius, &plane)
             radius = max(0.5 * radius, 0.08)
         plane.height = commonest_height(probes, &plane)
-        self.inliers = refine(probes, &plane)
-        if not self.inliers:
+        if not refine(probes, &plane):
             return False
 
         self.slope[:] = [plane.slope_x, plane.slope_y]

@@ -143,11 +143,6 @@ cdef class TerrainMap:
         pose[:3, :3], pose[:3, 3] = self.view.camera.rotation, self.view.camera.position
         return pose
 
-    @property
-    def floor_probes(self):
-        """How many of the last frame's probes lay on its largest level surface."""
-        return self.plane.inliers
-
     def floor_noise(self, range_):
         """The standard deviation of the last frame's floor heights, this far from the camera."""
         return noise_at(self.survey.relief.near_noise, self.survey.relief.far_noise, range_)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tripcore import InputError
-from tripcore_cli.gait_options import check_output
 from tripcore_cli.output import JsonFlag, print_json, print_table
+from tripcore_cli.overwriting import check_output
 
 if TYPE_CHECKING:
     from tripcore.terrain.detection import Detection
