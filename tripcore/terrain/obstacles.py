@@ -28,7 +28,7 @@ GLARE_ANGLE, GLARE_HEIGHT = 0.1, 0.08  # radians around it; m that its glare can
 FLOATING_HEIGHT, FLOATING_ANGLE = 0.06, 0.12  # m, radians: a speck with nothing under it
 GENTLE_HEIGHT, ABRUPT_SHARE = 0.06, 0.65  # m; a lower group must have an edge, or it is a wave
 NEIGHBOUR_SHARE = 0.05  # of the distance: neighbouring points further apart are not one surface
-PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.437, 0.6, 0.5, 0.2  # m
+PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.46, 0.6, 0.5, 0.2  # m
 OVERHEAD = 0.5  # m; no foot meets what starts higher
 BEARING_GAP = 0.015  # radians
 
@@ -190,11 +190,13 @@ def _pieces(group: _Group) -> Iterator[_Group]:
         runs = np.split(spread, np.flatnonzero(np.diff(spread) > BEARING_GAP) + 1)
         run = next(run for run in runs if run[-1] >= 0)
         covered = free & (aside >= run[0]) & (aside <= run[-1])
-        if np.count_nonzero(own & covered) >= LEAST_PIECE:
-            yield group.part(own & covered)
-            behind |= covered & ~own
-        else:
-            behind |= covered
+        behind |= covered
+        # It is as wide as its front: further back, its flanks run into its neighbours.
+        front = aside[own & covered & (distance < distance[tip] + NOSE)]
+        own &= (aside >= front.min()) & (aside <= front.max())
+        if np.count_nonzero(own) >= LEAST_PIECE:
+            yield group.part(own)
+            behind &= ~own
         free &= ~covered
     if behind.any():
         yield group.part(behind)
