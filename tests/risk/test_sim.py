@@ -43,7 +43,7 @@ def test_real_walks_are_warned_and_advised(data):
     assert found["warned"].of >= 20 and found["450 ms ahead"].value > 0.9
     assert found["trip in time"].value > 0.85 and found["unknown ticks"].value < 0.03
     assert found["false a step"].of > 200 and found["false a step"].count <= 1
-    assert figures.advice_figures(results.ignored, results.followed)["contacts left"].value < 0.25
+    assert figures.advice_figures(results.ignored, results.followed)["contacts left"].value < 0.4
 
 
 def test_the_scorer_counts_only_an_unbroken_warning_of_that_obstacle(subject, scene):

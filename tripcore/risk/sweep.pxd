@@ -16,12 +16,9 @@ cdef enum:
     OFFSETS = 64
 
 cdef struct Slice:              # how the shoe passes one slice of the way; metres
-    float right                 # the middle of the sole, at its most to the right
-    float left
-    float height                # of the sole, at its lowest
-    float toe_height
-    float toe_point             # where in the path the toe arrives, as a fractional index
-    float low_point             # ... and the sole is lowest
+    float across[2]             # [TOE or HEEL]: the middle of each edge of the sole
+    float height[2]
+    float point[2]              # where in the path it gets there, as a fractional index
 
 
 cdef class Sweep:

@@ -18,6 +18,7 @@ cdef float OFFSET_STEP = 0.1        # standard deviations between two sideways o
 cdef float WIDEST = 0.7             # m to either side of the swing's origin
 cdef float SURVEYED_TIME = 1.0      # s of path that must have been seen
 cdef float SOLE_SPREAD = 0.008      # m: soles differ in thickness and curl
+cdef float DOUBTFUL_HEIGHT = 0.04   # m
 cdef float CELL_AREA = 0.0004       # m^2
 cdef float NEVER = 1e3              # m: the height of a shoe that does not come
 
@@ -89,24 +90,29 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
     cdef const Slice* way
     cdef int8_t begin, end
     cdef uint8_t level
-    cdef int index
+    cdef int index, low, high
     for index in range(sweep.found.count):
         cell = &sweep.found.cells[index]
         way = &sweep.slices[slice_of(&sweep.strip, cell.along)]
-        point = <int>way.toe_point
-        begin = offset_of((cell.across - way.left - half_width) * per_across[point])
-        end = offset_of((cell.across - way.right + half_width) * per_across[point])
+        low = HEEL if way.height[HEEL] < way.height[TOE] else TOE
+        # The higher edge widens the lane only if it may not clear the column.
+        high = 1 - low if way.height[1 - low] < cell.top + DOUBTFUL_HEIGHT else low
+        point = <int>way.point[TOE]
+        begin = offset_of((cell.across - max(way.across[low], way.across[high]) - half_width)
+                          * per_across[point])
+        end = offset_of((cell.across - min(way.across[low], way.across[high]) + half_width)
+                        * per_across[point])
         if cell.top <= 0 or begin == end:
             continue
         chance = chance_below((tip - cell.along) * per_along) * chance_below(
-            (cell.top - way.height)
-            / sqrtf(height_variance[<int>way.low_point] + cell.spread * cell.spread))
+            (cell.top - way.height[low])
+            / sqrtf(height_variance[<int>way.point[low]] + cell.spread * cell.spread))
         level = <uint8_t>(255 * chance + <float>0.5)
         for k in range(OFFSETS):
             cover[k] = max(cover[k], <uint8_t>(
                 level if (offsets[k] >= begin) & (offsets[k] < end) else 0))
         # The contact to report is a likely one, and among those the first and most central.
-        when = way.toe_point if cell.top > way.toe_height else way.low_point
+        when = way.point[TOE if cell.top > way.height[TOE] else low]
         weight = (level * OFFSET_WEIGHTS[min(max(<int>OFFSETS // 2, begin), end - 1)]
                   * (PATH_POINTS + 8 - when - abs(begin + end - OFFSETS) * <float>0.01))
         if weight > best:
@@ -216,7 +222,7 @@ cdef class Sweep:
         """Fill slices `begin` to `end` from the path's points from `first` on."""
         cdef const Tracks* tracks = &self.tracks
         cdef int toe = first, heel = first, index
-        cdef float along, share, across, height
+        cdef float along, share
         cdef Slice* way
         for index in range(begin, end):
             way = &self.slices[index]
@@ -225,31 +231,26 @@ cdef class Sweep:
             while toe < LAST and tracks.along[TOE][toe + 1] < along:
                 toe += 1
             share = share_at(tracks.along[TOE], toe, along)
-            way.toe_point = toe + share
-            way.right = way.left = between(tracks.across[TOE], toe, share)
-            way.toe_height = between(tracks.height[TOE], toe, share)
+            way.point[TOE] = toe + share
+            way.across[TOE] = between(tracks.across[TOE], toe, share)
+            way.height[TOE] = between(tracks.height[TOE], toe, share)
             if along < tracks.along[TOE][first] - 2 * SLICE:
-                way.toe_height = NEVER  # the toe has passed
+                way.height[TOE] = NEVER  # it has passed
 
             while heel < LAST and tracks.along[HEEL][heel + 1] < along:
                 heel += 1
             if heel < LAST:
                 share = share_at(tracks.along[HEEL], heel, along)
-                across = between(tracks.across[HEEL], heel, share)
-                height = between(tracks.height[HEEL], heel, share)
-                way.low_point = heel + share
+                way.point[HEEL] = heel + share
+                way.across[HEEL] = between(tracks.across[HEEL], heel, share)
+                way.height[HEEL] = between(tracks.height[HEEL], heel, share)
             else:  # under the landed sole, or past it
                 share = min(<float>1, (along - tracks.along[HEEL][LAST])
                             / max(tracks.along[TOE][LAST] - tracks.along[HEEL][LAST], SLICE))
-                across = (1 - share) * tracks.across[HEEL][LAST] + share * tracks.across[TOE][LAST]
-                height, way.low_point = 0, max(way.toe_point, <float>(LAST - 3))
-
-            if way.toe_height == NEVER:
-                way.right = way.left = across
-            way.right, way.left = min(way.right, across), max(way.left, across)
-            way.height = min(height, way.toe_height)
-            if way.toe_height < height:
-                way.low_point = way.toe_point
+                way.point[HEEL] = max(way.point[TOE], <float>(LAST - 6))
+                way.across[HEEL] = ((1 - share) * tracks.across[HEEL][LAST]
+                                    + share * tracks.across[TOE][LAST])
+                way.height[HEEL] = 0
 
 
 cdef inline float share_at(const float* track, int point, float value) noexcept nogil:
