@@ -89,6 +89,7 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
     cdef const Cell* met = NULL
     cdef const Slice* way
     cdef int8_t begin, end
+    cdef int8_t sure_begin = 0, sure_end = 0  # offsets that no later column can add to
     cdef uint8_t level
     cdef int index, low, high
     for index in range(sweep.found.count):
@@ -102,7 +103,8 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
                           * per_across[point])
         end = offset_of((cell.across - min(way.across[low], way.across[high]) + half_width)
                         * per_across[point])
-        if cell.top <= 0 or begin == end:
+        if cell.top <= 0 or begin == end or (
+                sure_begin <= begin and end <= sure_end and way.point[TOE] > best_when):
             continue
         chance = chance_below((tip - cell.along) * per_along) * chance_below(
             (cell.top - way.height[low])
@@ -111,6 +113,10 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
         for k in range(OFFSETS):
             cover[k] = max(cover[k], <uint8_t>(
                 level if (offsets[k] >= begin) & (offsets[k] < end) else 0))
+        if level == 255 and begin <= sure_end and end >= sure_begin:
+            sure_begin, sure_end = min(sure_begin, begin), max(sure_end, end)
+        elif level == 255 and end - begin > sure_end - sure_begin:
+            sure_begin, sure_end = begin, end
         # The contact to report is a likely one, and among those the first and most central.
         when = way.point[TOE if cell.top > way.height[TOE] else low]
         weight = (level * OFFSET_WEIGHTS[min(max(<int>OFFSETS // 2, begin), end - 1)]
