@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.labfiles.series import interpolated
 from firmware_sim.scene import Box
 from firmware_sim.strides import SWING_SPEED, strides
 from firmware_sim.walks import in_ground_frame, with_full_body
 from tripcore import Walk
+from tripcore.series import interpolated
 from tripcore.walk import Floats
 
 SHOE_WIDTH, SHOE_HEIGHT, TIP_PAST_TOE = 0.10, 0.08, 0.03  # m

@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bridge.labfiles.series import POINTS, arrays_of, filled
 from firmware_sim.contact import SIDES
 from firmware_sim.strides import strides
 from firmware_sim.walks import in_ground_frame
 from firmware_sim.xsens_computer import Sample
 from tripcore import Walk
+from tripcore.series import POINTS, arrays_of, filled
 from tripcore.walk import Floats
 
 SILENCE = 0.1  # s without a verdict, after which there is no advice

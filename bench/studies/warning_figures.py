@@ -77,7 +77,7 @@ def headline(subjects, options, video):
 
 def compare(subjects, options, title, setups, placements=OPEN_LOOP):
     rows = {}
-    for name, results in played(subjects, options, setups, SMALL_VIDEO, placements, 0.5).items():
+    for name, results in played(subjects, options, setups, SMALL_VIDEO, placements, 0.4).items():
         errors = [error for score in results.steady for error in score.landing_errors]
         rows[name] = figures.warning_figures(results.steady)
         rows[name]["landing error, cm"] = f"{100 * np.mean(errors):.2f}"
@@ -118,7 +118,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=[*PARTS, "all"], default="all")
     parser.add_argument("--seed", type=int, default=1000, help="seeds below 100 were tuned on")
-    parser.add_argument("--rounds", type=int, default=6)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--priors", type=Path, help="keep the fitted priors in this folder")
     options = parser.parse_args()
     subjects = load_subjects(options.priors)

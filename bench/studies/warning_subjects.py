@@ -1,15 +1,14 @@
 """The recorded walks of the warning study, each with a prior fitted without its walker."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from bridge.labfiles import read_walk
-from bridge.labfiles.series import POINTS, arrays_of
 from firmware_sim.evaluation import person_of
 from firmware_sim.scenarios.trials import Subject
 from tripcore.gait.profile import Profile
 from tripcore.gait.training import fit_prior
+from tripcore.series import part_of
 
 SHORTEST = 10  # s; a shorter walk ends before an obstacle has been approached
 ENDS = {"moore_15_post": 55}  # s, before the walker steps off the belt
@@ -41,6 +40,5 @@ def _prior_without(person, walks, folder):
 
 
 def _trimmed(walk):
-    rows = walk.t - walk.t[0] <= ENDS.get(walk.name.partition(".")[0], float("inf"))
-    fields = arrays_of(walk, ("t", "belt_velocity", *POINTS))
-    return replace(walk, **{name: values[rows] for name, values in fields.items()})
+    end = walk.t[0] + ENDS.get(walk.name.partition(".")[0], float("inf"))
+    return part_of(walk, slice(walk.t.searchsorted(end)))

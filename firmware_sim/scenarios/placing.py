@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bridge.labfiles.series import filled
 from firmware_sim.contact import SHOE_WIDTH, Truth
 from firmware_sim.scene import Box
+from tripcore.series import filled
 
 Range = tuple[float, float]
 HEADING_TIME = 0.7  # s either side, over which the direction of walking is taken

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.labfiles.series import runs
 from firmware_sim.camera import CameraPath
 from firmware_sim.contact import Passage, Truth, distance_on_floor
 from firmware_sim.scenarios.playing import Run
 from firmware_sim.scenarios.trials import RATE, Obstacle
 from firmware_sim.scene import Box
 from tripcore import Level
+from tripcore.series import runs
 
 WIDE_MISS = 0.15  # m; a warning of what the shoe passes by this much is false
 SAME_THING = 0.25  # m from an obstacle, within which a verdict's hazard is that obstacle

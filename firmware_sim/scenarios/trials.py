@@ -8,13 +8,13 @@ from typing import Any, Literal
 import numpy as np
 
 from bridge.labfiles.motion import belt_velocity
-from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of
 from firmware_sim.contact import Truth
 from firmware_sim.scenarios import placing
 from firmware_sim.scene import Box
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
 from tripcore import InputError, Walk
 from tripcore.gait.profile import Profile
+from tripcore.series import POINTS, ROTATIONS, arrays_of
 
 Placement = Literal["in path", "near", "far", "empty", "late", "advised"]
 

@@ -6,6 +6,7 @@ cdef enum:
     LANES = 12                      # side by side, so that a slanting cable is not one big box
     LANE_BLOCKS = MAX_BLOCKS // LANES
 
+cdef float HALF_CELL = 0.01         # m; the far side is in shadow, so it gets the benefit
 cdef float BRIDGED = 0.07           # m within which columns are one thing
 cdef float ALIKE = 0.03             # m by which neighbours may differ and still be joined
 cdef float WALL = 1.0               # m: the top of a box that holds both a drop and an obstacle
@@ -26,7 +27,7 @@ cdef inline float apart(const float* first, const float* second) noexcept nogil:
 cdef inline int add_to_lane(Block* lane, int count, const Cell* cell) noexcept nogil:
     cdef Block column
     cdef int index, nearest = 0
-    column.along[:] = [cell.along, cell.along]
+    column.along[:] = [cell.along, cell.along + HALF_CELL]
     column.across[:] = [cell.across, cell.across]
     column.top = cell.top
     for index in range(count):

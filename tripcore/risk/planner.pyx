@@ -20,7 +20,7 @@ cdef float WANTED = 2.2             # standard deviations of margin; more is wor
 cdef float WORST = -4
 cdef float THIN_PRICE = 1.0         # for each squared standard deviation short of WANTED
 cdef float STEP_PRICE = 0.08        # for changing a step at all
-cdef float LANDING_SPREAD = 0.02    # m that a footprint yet to be made adds to the spread along
+cdef float LANDING_SPREAD = 0.03    # m that a footprint yet to be made adds to the spread along
 cdef float LANE_SPREAD = 0.01       # ... and across
 cdef float HEIGHT_SPREAD = 0.014    # m, of the sole against a block's top
 cdef float OVERHANG = 0.04          # m of sole that may land over a drop
@@ -67,7 +67,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
     cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
     cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
-    cdef float unplanted = not planted
+    cdef float unplanted = 0 if planted else 0.5  # the next step can make up for half of a miss
     cdef int point, index, first = step.first
     cdef const Block* block
     cdef const Block* near[MAX_BLOCKS]
@@ -141,7 +141,7 @@ cdef bint leads_into_unseen(Planner planner, const Columns* columns, int index,
         return False
     planner.work -= 1
     along[0] = step.tracks.along[HEEL][LAST] + move.shift[ALONG]
-    along[1] = step.tracks.along[TOE][LAST] + move.shift[ALONG] + 3 * LANDING_SPREAD
+    along[1] = step.tracks.along[TOE][LAST] + move.shift[ALONG] + 2 * LANDING_SPREAD
     across[0] = across[1] = move.shift[ACROSS] + (
         step.tracks.across[TOE][LAST] + step.tracks.across[HEEL][LAST]) / 2
     if survey(columns, strip, along, across, 2) & UNSEEN_GROUND:
