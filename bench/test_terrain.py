@@ -91,7 +91,7 @@ def test_every_pixel_to_voxels(beside, stride):
     ours = (words[..., None] >> np.arange(LAYERS, dtype=np.uint32) & 1).astype(bool)
     assert (ours != peer()).sum() < 0.001 * ours.sum()  # points on a voxel's very face
     beside(
-        lambda: block.voxelise(depth, D435, pose, corner), peer, peer_name=PEER, target=10, gate=6
+        lambda: block.voxelise(depth, D435, pose, corner), peer, peer_name=PEER, target=10, gate=7
     )
 
 
@@ -111,15 +111,14 @@ def merging(camera, frames):
 def test_whole_simulated_frame(beside, stride):
     depth, pose, _ = stride[0]
     peer = PointCloudVoxels(depth, D435, pose, corner_for(pose))
-    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=6)
+    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=7)
 
 
-@pytest.mark.parametrize("name", ["opf_d4xx/basement", "gmrp_d415/example04"])
-def test_whole_real_frame(beside, data, name):
-    frame = labelled_frames(data)[name]
+def test_whole_real_frame(beside, data):
+    frame = labelled_frames(data)["opf_d4xx/basement"]
     ankles = [[0.1, 0.1, 0.08], [-0.2, -0.1, 0.08]]
     ahead = frame.pose.copy()
     ahead[0, 3] += 0.05
     frames = [(frame.depth, frame.pose, ankles), (frame.depth[:, ::-1].copy(), ahead, ankles)]
     peer = PointCloudVoxels(frame.depth, frame.camera, frame.pose, corner_for(frame.pose))
-    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=6)
+    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=7)

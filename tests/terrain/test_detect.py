@@ -59,11 +59,12 @@ def test_one_thing_is_one_obstacle(box, x, camera):
     assert found.height == pytest.approx(box.height, abs=0.004)
 
 
-def test_a_box_against_a_wall_is_not_lost_in_it():
-    box, _wall = detect(render(Box(1.3, 0.2, 0.4, 0.3, 0.1), Box(2, 0, 1, 9, 2)), D435).obstacles[
-        :2
-    ]
-    assert (box.x, box.y) == pytest.approx((1.3, 0.2), abs=0.2)
+@pytest.mark.parametrize("length", [0.1, 0.4])
+def test_a_box_against_a_wall_is_not_lost_in_it(length):
+    depth = render(Box(1.5 - length / 2, 0.2, length, 0.3, 0.1), Box(2, 0, 1, 9, 2))
+    box, wall = detect(depth, D435).obstacles
+    assert (box.x, box.y, box.height) == pytest.approx((1.5 - 0.8 * length, 0.2, 0.1), abs=0.04)
+    assert wall.x == pytest.approx(1.5, abs=0.01)
 
 
 def test_a_ramp_and_noise_are_no_obstacles_and_thresholds_follow_the_noise():

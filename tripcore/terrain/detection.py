@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from tripcore.codes import Reason
 from tripcore.errors import InputError
+from tripcore.terrain.groups import Obstacle
 from tripcore.terrain.intrinsics import Intrinsics
-from tripcore.terrain.obstacles import Obstacle, find_obstacles, points_of
+from tripcore.terrain.obstacles import find_obstacles, points_of
 from tripcore.terrain.terrain_map import TerrainMap
 from tripcore.walk import Floats
 

@@ -6,20 +6,17 @@ size and height together, and by whether it looks like a reflection.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tripcore.terrain.groups import OVERHEAD, Group, Indices, Obstacle, Singles, split
 from tripcore.terrain.intrinsics import Intrinsics
 from tripcore.terrain.terrain_map import CELL, TerrainMap
 from tripcore.walk import Floats
 
-Indices = NDArray[np.intp]
-Singles = NDArray[np.float32]
-
 POINTS_PER_RADIAN = 220
-LEAST_POINTS, LEAST_PIECE = 6, 100
+LEAST_POINTS = 6
 LEAST_HEIGHT = 0.007  # m
 SIGMAS = {1: 4.5, -1: 6.5}  # that a column must stand out by, upwards and downwards
 SURE_SIGMAS, LEAST_EVIDENCE = 7, 45  # each column counts by its excess over SIGMAS, up to so much
@@ -28,38 +25,6 @@ GLARE_ANGLE, GLARE_HEIGHT = 0.1, 0.08  # radians around it; m that its glare can
 FLOATING_HEIGHT, FLOATING_ANGLE = 0.06, 0.12  # m, radians: a speck with nothing under it
 GENTLE_HEIGHT, ABRUPT_SHARE = 0.06, 0.65  # m; a lower group must have an edge, or it is a wave
 NEIGHBOUR_SHARE = 0.05  # of the distance: neighbouring points further apart are not one surface
-PIECE_DEPTH, PIECE_WIDTH, PIECE_HEIGHT, NOSE = 0.46, 0.6, 0.5, 0.2  # m
-OVERHEAD = 0.5  # m; no foot meets what starts higher
-BEARING_GAP = 0.015  # radians
-
-
-@dataclass(frozen=True)
-class Obstacle:
-    """Metres, from the point of the floor under the camera."""
-
-    x: float  # ahead: the median of its visible points
-    y: float  # to the left
-    height: float  # their 99th percentile; negative for a drop
-    length: float  # of its footprint along x
-    width: float
-
-
-@dataclass(frozen=True)
-class _Group:
-    pixels: Indices  # (2, N): rows and columns of the thinned image
-    points: Singles  # (3, N), with z above the local floor
-
-    def part(self, chosen: NDArray[np.bool_]) -> "_Group":
-        return _Group(self.pixels[:, chosen], self.points[:, chosen])
-
-    def obstacle(self) -> Obstacle:
-        x, y, z = self.points
-        height = math.copysign(np.percentile(np.abs(z), 99), z[0])
-        spans = np.ptp(np.percentile(self.points[:2], (1, 99), axis=1), axis=0)
-        low = (
-            z < max(z.min(), 0) + OVERHEAD
-        )  # what leans overhead does not say where a thing stands
-        return Obstacle(float(np.median(x[low])), float(np.median(y[low])), height, *spans.tolist())
 
 
 def points_of(depth: NDArray[np.uint16], camera: Intrinsics, pose: Floats, step: int) -> Singles:
@@ -88,7 +53,7 @@ def find_obstacles(
         for group in _groups(terrain, points, sign)
         if group.points[2].min() < OVERHEAD
         and not _is_reflection(group, points[2], camera.fx / step)
-        for piece in (_pieces(group) if sign > 0 else [group])
+        for piece in (split(group) if sign > 0 else [group])
     ]
     found.sort(key=lambda pair: math.hypot(pair[0].x, pair[0].y))
     labels = np.zeros(points.shape[1:], np.int32)
@@ -98,7 +63,7 @@ def find_obstacles(
     return [obstacle for obstacle, _ in found], labels
 
 
-def _groups(terrain: TerrainMap, points: Singles, sign: int) -> Iterator[_Group]:
+def _groups(terrain: TerrainMap, points: Singles, sign: int) -> Iterator[Group]:
     """What stands out upwards (1) or downwards (-1)."""
     from scipy import ndimage
 
@@ -126,7 +91,7 @@ def _groups(terrain: TerrainMap, points: Singles, sign: int) -> Iterator[_Group]
     sure = _beyond_noise(numbers, top, (top / threshold - 1) * SIGMAS[sign])
     for number in np.flatnonzero(np.bincount(owners)[1:] >= LEAST_POINTS) + 1:
         if sure[number]:
-            yield _Group(pixels, near).part(owners == number)
+            yield Group(pixels, near).part(owners == number)
 
 
 def _join_in_image(image: Indices, points: Singles, count: int) -> Indices:
@@ -158,7 +123,7 @@ def _beyond_noise(numbers: Indices, top: Singles, excess: Singles) -> NDArray[np
     return np.asarray((evidence >= LEAST_EVIDENCE) & abrupt)
 
 
-def _is_reflection(group: _Group, heights: Singles, pixels_per_radian: float) -> bool:
+def _is_reflection(group: Group, heights: Singles, pixels_per_radian: float) -> bool:
     z = group.points[2]
     low, high = group.pixels.min(axis=1), group.pixels.max(axis=1)
     if z.min() > FLOATING_HEIGHT and max(high - low) < FLOATING_ANGLE * pixels_per_radian:
@@ -168,35 +133,3 @@ def _is_reflection(group: _Group, heights: Singles, pixels_per_radian: float) ->
     mirrored = np.count_nonzero(heights[top:bottom, left:right] < -MIRROR_DEPTH)
     small = max(high - low) < 3 * reach  # unlike stairs that lead down out of sight
     return bool(mirrored >= LEAST_POINTS and small and np.median(z) < GLARE_HEIGHT)
-
-
-def _pieces(group: _Group) -> Iterator[_Group]:
-    """Clutter merges into one mass in a depth image. A mass whose nearest part is lower than the
-    rest is given piece by piece, so that a low thing in front is not reported at the wall behind.
-    """
-    x, y, z = group.points
-    distance, bearing = np.hypot(x, y), np.arctan2(y, x)
-    nose = distance < distance.min() + NOSE
-    if z[nose].max() > 0.7 * min(np.percentile(z, 99), PIECE_HEIGHT):
-        yield group
-        return
-    free, behind = z < PIECE_HEIGHT, z >= PIECE_HEIGHT
-    while free.any():
-        tip = np.argmin(np.where(free, distance, np.inf))
-        aside = bearing - bearing[tip]
-        own = free & (distance < distance[tip] + PIECE_DEPTH)
-        own &= np.abs(aside) * distance < PIECE_WIDTH
-        spread = np.sort(aside[own])
-        runs = np.split(spread, np.flatnonzero(np.diff(spread) > BEARING_GAP) + 1)
-        run = next(run for run in runs if run[-1] >= 0)
-        covered = free & (aside >= run[0]) & (aside <= run[-1])
-        behind |= covered
-        # It is as wide as its front: further back, its flanks run into its neighbours.
-        front = aside[own & covered & (distance < distance[tip] + NOSE)]
-        own &= (aside >= front.min()) & (aside <= front.max())
-        if np.count_nonzero(own) >= LEAST_PIECE:
-            yield group.part(own)
-            behind &= ~own
-        free &= ~covered
-    if behind.any():
-        yield group.part(behind)

@@ -50,6 +50,11 @@ cdef vectorised place_row(floats_in depth, int columns, Rays rays, int v, const 
         indices[u] = MAP_CELLS + (u & 15) if outside else i
 
 
+cdef inline bint rises(const Rays* rays, int v, int columns) noexcept nogil:
+    """Whether the whole of row `v` looks above the horizon."""
+    return rays.start[2] + v * rays.down[2] + min(columns * rays.right[2], 0) >= 0
+
+
 cdef inline float if_seen(float height) noexcept nogil:
     return height if height < <float>NO_HEIGHT else <float>0
 
@@ -150,7 +155,7 @@ cdef class Survey:
         cdef const Viewpoint* view = &self.view
         cdef Rays rays = samples.rays(&view.camera)
         cdef float camera[3]
-        cdef int k
+        cdef int k, top = 0
         self.lens = samples.projection(&view.camera)
         self.columns, self.rows = samples.columns, samples.rows
         for k in range(self.run_count):
@@ -159,17 +164,23 @@ cdef class Survey:
             camera[k] = view.camera.position[k] * CELLS_PER_METRE - window.first[k] - 0.5
         camera[2] = view.camera.position[2]
         self.pattern.advance(samples, view.camera.position)
-        for k in range(samples.rows):
+        while (top < self.rows and camera[2] > (CEILING + 1) * CELL
+               and rises(&rays, top, self.columns)):
+            top += 1
+        cdef int start = top * self.columns, count = (self.rows - top) * self.columns
+        cdef float* heights = &self.heights[1]
+        fill(heights, start, NO_HEIGHT)
+        for k in range(top, self.rows):
             place_row(&samples.depth[k * self.columns], self.columns, rays, k, camera, window.first,
-                      &self.pattern.bias[k * self.columns], &self.heights[1 + k * self.columns],
+                      &self.pattern.bias[k * self.columns], heights + k * self.columns,
                       &self.indices[k * self.columns])
-        self.relief.follow(samples, &self.heights[1], view)
+        self.relief.follow(samples, heights, view)
         if fabs(view.camera.rotation[2][0]) < 0.5 * fabs(view.camera.rotation[2][1]):  # not on end
-            skip_tails(&self.heights[1], samples.depth, self.rows * self.columns,
+            skip_tails(heights + start, &samples.depth[0] + start, count,
                        self.columns if rays.down[2] < 0 else -self.columns, self.relief.near_noise,
-                       self.indices)
-        keep_highest(self.indices, &self.heights[1], self.rows * self.columns, self.highest)
-        self.pattern.learn(samples, &self.heights[1], self.relief.near_noise)
+                       &self.indices[0] + start)
+        keep_highest(&self.indices[0] + start, heights + start, count, self.highest)
+        self.pattern.learn(samples, heights, self.relief.near_noise)
 
     cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil:
         cdef const double* camera = &view.camera.position[0]
