@@ -104,7 +104,7 @@ class Recording:
         for part in self.parts:
             try:
                 for record in self._records_of(part):
-                    now = record.fields["now"]
+                    now, whole_until = record.fields["now"], self.seconds
                     self.start = now if self.start is None else self.start
                     self.seconds = max(self.seconds, now - self.start)
                     if (index := record.fields.get("index")) is not None:
@@ -114,7 +114,7 @@ class Recording:
                         self.dropped += index - expected + lost_frame
                         expected = index + 1
                         if self.dropped and first_drop is None:
-                            first_drop = self.seconds
+                            first_drop = whole_until
                         if lost_frame:
                             continue
                     yield record

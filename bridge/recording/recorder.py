@@ -82,7 +82,9 @@ def record(context: Context, path: Path, header: Header) -> None:
         while True:
             going_on = context.beat(working=not writer.paused, dropped=copier.dropped)
             if writer.paused and not was_paused:
-                log.warning("recording paused: only about %d MB are free", RESERVE_BYTES >> 20)
+                log.warning(
+                    "recording paused: the disk is down to its last %d MB", RESERVE_BYTES >> 20
+                )
             was_paused = writer.paused
             copier.copy()
             if writer.sync_is_due(SYNC_SECONDS):

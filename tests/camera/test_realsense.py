@@ -72,7 +72,7 @@ def usb2_camera(tmp_path_factory):
     return path
 
 
-def test_a_reader_may_keep_every_frame_report_946(tmp_path):
+def test_a_reader_may_keep_every_frame_librealsense_946(tmp_path):
     images = record(tmp_path / "walk.db3", range(80), np.arange(80) / 30)
     depths, cameras, stamps = zip(*read_frames(tmp_path / "walk.db3"), strict=True)
     assert np.array_equal(depths, images) and set(cameras) == {SMALL}
@@ -103,13 +103,13 @@ def test_a_recording_is_never_overwritten(usb2_camera):
         write_recording(usb2_camera, SMALL, [])
 
 
-def test_a_frozen_frame_number_is_a_fault_until_it_moves_report_2607(tmp_path):
+def test_a_frozen_frame_number_is_a_fault_until_it_moves_librealsense_2607(tmp_path):
     record(tmp_path / "a.db3", [0, 1, *[2] * 12, *range(14, 16)], np.arange(16) / 30)
     child.stream(context := context_for(tmp_path / "a.db3"))
     assert story(context) == [GOOD, Reason.CAMERA_FROZEN, GOOD, Reason.NO_CAMERA]
 
 
-def test_a_leap_in_a_file_s_stamps_is_a_fault_and_no_pause_report_4505(tmp_path):
+def test_a_leap_in_a_file_s_stamps_is_a_fault_and_no_pause_librealsense_4505(tmp_path):
     record(tmp_path / "a.db3", range(18), np.arange(18) / 30 + 1.6e9 * (np.arange(18) > 3))
     child.stream(context := context_for(tmp_path / "a.db3"))
     assert story(context) == [GOOD, Reason.CAMERA_CLOCK, GOOD, Reason.NO_CAMERA]
@@ -147,9 +147,11 @@ def test_the_change_to_global_time_and_a_frame_given_twice_are_no_faults():
 @pytest.mark.parametrize(
     ("errors", "on_wall_clock"),
     [
-        pytest.param(-2 * (FRAMES - 29) / 30 * GLITCH, True, id="runs backwards, report 11320"),
+        pytest.param(
+            -2 * (FRAMES - 29) / 30 * GLITCH, True, id="runs backwards, librealsense 11320"
+        ),
         pytest.param(-(2**32) / 1e6 * (FRAMES >= 30), False, id="the device's clock wraps"),
-        pytest.param(50 * 3.15e7 * (FRAMES == 30), True, id="one far stamp, report 4505"),
+        pytest.param(50 * 3.15e7 * (FRAMES == 30), True, id="one far stamp, librealsense 4505"),
         pytest.param(50 * 3.15e7 * (FRAMES >= 30), True, id="stays 50 years ahead"),
         pytest.param(0.15 * (FRAMES >= 30), True, id="a small jump"),
         pytest.param(np.where(GLITCH, np.nan, 0), True, id="not a number"),
@@ -161,7 +163,7 @@ def test_a_jump_in_the_stamps_is_a_fault_that_ends_by_itself(errors, on_wall_clo
     assert len(errors) > 70 and np.abs(errors).max() < 0.025
 
 
-def test_falls_back_to_a_usb_2_mode_and_says_so_report_2818(usb2_camera, monkeypatch, said):
+def test_falls_back_to_a_usb_2_mode_and_says_so_librealsense_2818(usb2_camera, monkeypatch, said):
     monkeypatch.setattr(device, "any_depth_camera", plugged_in(usb2_camera))
     pipeline = start_camera(Mode(848, 480, 30))
     assert pipeline.wait_for_frames().get_depth_frame().width == 640
@@ -210,7 +212,7 @@ def test_a_camera_is_awaited_then_lost_then_found_again(usb2_camera, tmp_path):
         assert watched.context.restarts >= 1
 
 
-def test_a_call_that_never_returns_costs_only_a_restart_report_9184(usb2_camera):
+def test_a_call_that_never_returns_costs_only_a_restart_librealsense_9184(usb2_camera):
     with supervising("tests.camera.plugged:stream", 1, file=usb2_camera, hangs=True) as watched:
         until(lambda: newest(watched).camera and watched.context.restarts)
         before = watched.context.rings.depth.count

@@ -38,7 +38,7 @@ def in_background(closer, job):
     return stopping
 
 
-def test_field_report_3_an_mvn_feed_that_dies_mid_stride_is_unknown_and_named(closer):
+def test_an_mvn_feed_that_dies_mid_stride_is_unknown_and_named(closer):
     firmware = closer.enter_context(closing(Firmware(accept_simulated=True)))
     run = Running(closer, "run", "--camera", "sim", send_to=firmware.address.port)
     dying = in_background(

@@ -84,7 +84,7 @@ def test_each_kind_of_stream_gives_the_walk(stream):
     assert [body["time"] for body in found[:4]] == [0, 0.017, 0.033, 0.05]
 
 
-def test_field_report_1_gloves():
+def test_gloves_do_not_hide_the_feet():
     (datagram,) = pose(3, MvnStream(gloves=True))
     assert len(datagram) == 2040
     assert_walk(bodies([datagram]), [3])
@@ -114,7 +114,7 @@ def test_parts_may_be_reordered_repeated_mixed_or_lost():
     assert_walk(bodies(arrivals), [0, 1, 3])
 
 
-def test_field_report_2_a_tracked_object_never_replaces_the_wearer():
+def test_a_tracked_object_never_replaces_the_wearer():
     stream = []
     for i in range(40):
         wearer, thing = (1, 0) if i < 20 else (0, 1)

@@ -111,15 +111,15 @@ def test_no_landing_is_no_prediction_rather_than_no_hazard():
 
 
 MISTAKES = {
-    "field report 8: numbers as text": (b"0 1 0.25 0.5\r\n", Outcome.SENT_TEXT, "text"),
+    "numbers as text": (b"0 1 0.25 0.5\r\n", Outcome.SENT_TEXT, "text"),
     "text of the right length": (b"7301,1,5,2.5".ljust(80), Outcome.SENT_TEXT, "double"),
     "a C string": (b"7301 1 5\0", Outcome.SENT_TEXT, "text"),
     "singles": (struct.pack("<10f", *FEET), Outcome.SENT_SINGLES, "singles"),
     "big-endian singles": (struct.pack(">10f", *FEET), Outcome.SENT_SINGLES, "to double"),
-    "field report 9: a bare double": (
+    "a bare double": (
         bytes.fromhex("ab3e575bb1bfe03f"), Outcome.UNKNOWN_KIND, "7301",
     ),
-    "field report 9: swapped": (
+    "a bare double, swapped": (
         bytes.fromhex("ab3e575bb1bfe03f")[::-1], Outcome.UNKNOWN_KIND, "either byte order",
     ),
     "ankles with no header": (doubles(LEFT + RIGHT), Outcome.UNKNOWN_KIND, "10 doubles"),

@@ -39,7 +39,7 @@ CASES = {
         (2, verdict(1), None, 0),
         (2.02, verdict(2, 1), None, 1),
     ],
-    "field report 7: a queue read one by one": [
+    "a queue read one by one": [
         (0, verdict(1, time=0), 0, 0),
         (0.02, verdict(2, time=0.02), 0.02, 2),
         (0.04, verdict(3, time=0.04), 0.139, 2),
@@ -95,7 +95,7 @@ def test_simulated_verdicts_are_accepted_when_asked_for():
     assert reading.level == Level.CLEAR
 
 
-def test_field_report_7_the_firmware_drains_a_backlog_and_does_not_trust_it():
+def test_the_firmware_drains_a_backlog_and_does_not_trust_it():
     with closing(Firmware()) as firmware, socket.socket(type=socket.SOCK_DGRAM) as sender:
         for sequence in range(1, 400):  # more than the queue holds, so the newest are dropped
             sender.sendto(verdict(sequence, 1), firmware.address)

@@ -48,7 +48,8 @@ def test_the_view_in_a_browser(tmp_path):
         browser = closer.enter_context(sync_playwright()).chromium.launch(
             executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
         )
-        page = browser.new_page(viewport={"width": 800, "height": 500})
+        # Few pixels, because they are drawn in software.
+        page = browser.new_page(viewport={"width": 800, "height": 500}, device_scale_factor=0.1)
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.on("websocket", lambda socket: asked.append(socket.url))

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import stat
 from collections import Counter
@@ -14,6 +15,7 @@ from mcap_ros2.decoder import DecoderFactory
 
 from bridge.recording import header, images, writer
 from bridge.recording.reader import Recording
+from bridge.recording.recorder import Copier
 from bridge.recording.replay import Comparison, replay
 from firmware_sim.walks import generated_walk
 from tests.recording.making import record_walk
@@ -77,6 +79,23 @@ def test_it_pauses_before_the_disk_is_full_and_goes_on_when_there_is_room(tmp_pa
     assert len(recording.parts) == 2
     assert recording.dropped == made.dropped > 0
     assert len(recording.problems) == 1  # both parts are whole
+    assert float(re.search(r"the first at (\S+) s", recording.problems[0])[1]) < 1.1
+
+
+def test_each_colour_picture_is_recorded_once_and_changes_no_verdict(tmp_path, monkeypatch):
+    picture, copy = np.arange(8 * 6 * 3, dtype=np.uint8).reshape(8, 6, 3), Copier.copy
+
+    def copy_with_colour(copier):
+        copy(copier)
+        copier.context.rings.colour.write(copier.context.rings.depth.newest().taken, picture)
+        copier.copy_colour()
+        copier.copy_colour()
+
+    monkeypatch.setattr(Copier, "copy", copy_with_colour)
+    made = record_walk(tmp_path / "walk.mcap", 1)
+    recording, comparison = compared(made.path)
+    pictures = [record.image for record in recording if record.topic == "colour"]
+    assert np.array_equal(pictures, [picture] * 2) and comparison.different == 0
 
 
 @pytest.mark.parametrize("flip", [False, True])

@@ -8,6 +8,9 @@ from scipy.io import loadmat, savemat
 
 from tests.controller.walking import SPEED
 from tests.recording.making import record_walk
+from tripcore import InputError
+from tripcore_cli.commands.report import command as report
+from tripcore_cli.report.pictures import level_stretches
 
 
 def test_the_page_and_the_exports(recorded, cli, tmp_path):
@@ -36,17 +39,25 @@ def test_the_page_and_the_exports(recorded, cli, tmp_path):
     assert np.array_equal(loadmat(variables)["level"], np.c_[sent])
 
 
-def test_only_its_own_outputs_are_replaced(cli, tmp_path):
+def test_time_that_was_not_recorded_is_drawn_at_no_level():
+    seconds, levels = np.array([0, 1, 2, 300, 301]) / 60, np.array([0, 1, 1, 1, 3])
+    expected = [(0, 1 / 60, 0), (1 / 60, 2 / 60, 1), (5, 1 / 60, 1), (301 / 60, 1 / 60, 3)]
+    np.testing.assert_allclose(level_stretches(seconds, levels), expected)
+
+
+def test_a_recording_too_short_for_gait_figures(tmp_path, capsys):
+    report(record_walk(tmp_path / "short.mcap", 1).path, as_json=True)
+    assert json.loads(capsys.readouterr().out)["steps"] == 0
+    assert "None." in (tmp_path / "short.html").read_text()
+
+
+def test_only_its_own_outputs_are_replaced(tmp_path):
     made, variables = record_walk(tmp_path / "short.mcap", 1), tmp_path / "walk.mat"
     savemat(variables, {"markers": np.eye(3)})
-    assert "so it is kept" in cli("report", made.path, "--mat", variables).stderr
+    with pytest.raises(InputError, match="so it is kept"):
+        report(made.path, mat=variables)
     savemat(variables, {"unix_time": np.zeros(3)})
-    assert "a file each" in cli("report", made.path, "--mat", variables, "--csv", variables).stderr
-    assert cli("report", made.path, "--mat", variables).returncode == 0
+    with pytest.raises(InputError, match="a file each"):
+        report(made.path, mat=variables, csv=variables)
+    report(made.path, mat=variables)
     assert "level" in loadmat(variables)
-
-
-def test_a_recording_too_short_for_gait_figures(cli, tmp_path):
-    made = record_walk(tmp_path / "short.mcap", 1)
-    assert json.loads(cli("report", made.path, "--json").stdout)["steps"] == 0
-    assert "None." in (tmp_path / "short.html").read_text()

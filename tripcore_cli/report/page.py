@@ -81,7 +81,7 @@ def _warnings(timeline: Timeline, summary: dict[str, Any]) -> Iterator[str]:
     for episode, warning in with_progress(pairs, "Drawing"):
         when = f"{warning['time'][11:21]} (at {warning['at']:.1f} s)"
         yield _tag("h3", f"{when}: {warning['level']}; warned for {warning['seconds']:.2f} s")
-        yield _tag("p", f"{warning['cause']}. First advice: {warning['advice'].lower() or 'none'}.")
+        yield _tag("p", f"{warning['cause']}. Advice: {warning['advice'].lower() or 'none'}.")
         if episode.scene:
             yield _image(pictures.cause_picture(episode.scene, episode.depth), warning["cause"])
 

@@ -1,6 +1,7 @@
 """The report's plots, as PNG."""
 
 import io
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,13 +9,15 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from tripcore import Level
-from tripcore.series import runs
 from tripcore.terrain.terrain_map import CELL, RAISED_STATE
+from tripcore.walk import Floats
 from tripcore_cli import drawing
 from tripcore_cli.drawing import FOOT_COLOURS, LEVEL_LOOKS, SIDES, STATE_COLOURS
+from tripcore_cli.report.figures import SLOT
 from tripcore_cli.report.timeline import Scene, Timeline
 
 _FOOT_COLOURS = np.array(FOOT_COLOURS) / 255
+LONGEST_SILENCE = 0.1  # s between verdicts, after which a receiver has no level either
 HALF_SHOE = 0.06  # m to either side of the ankle's path, for the side view
 
 
@@ -24,14 +27,21 @@ def _png(figure: Figure) -> bytes:
     return file.getvalue()
 
 
+def level_stretches(seconds: Floats, levels: NDArray[Any]) -> list[tuple[float, float, int]]:
+    """The start, length and level of each. Time that was not recorded belongs to none."""
+    breaks = np.flatnonzero((np.diff(levels) != 0) | (np.diff(seconds) > LONGEST_SILENCE))
+    first, last = np.append(0, breaks + 1), np.append(breaks, len(levels) - 1)
+    lengths = seconds[last] - seconds[first] + SLOT
+    return list(zip(seconds[first].tolist(), lengths.tolist(), levels[first].tolist(), strict=True))
+
+
 def levels_picture(timeline: Timeline) -> bytes:
     figure = Figure(figsize=(11, 1.9), layout="constrained")
     axes = figure.add_subplot(xlabel="seconds from the start")
     seconds, levels = timeline.now - timeline.now[0], timeline.verdicts["assessment"]["level"]
+    stretches = level_stretches(seconds, levels)
     for level, look in LEVEL_LOOKS.items():
-        first, after = runs(levels == level)
-        starts, ends = seconds[first], seconds[after - 1]
-        bars = np.column_stack([starts, ends - starts + 1 / 60]).tolist()
+        bars = [(start, length) for start, length, each in stretches if each == level]
         axes.broken_barh(bars, (level - 0.4, 0.8), fc=look.background, ec="#444", linewidth=0.5)
     for now, _ in timeline.marks:
         axes.axvline(now - timeline.now[0], color="black", linestyle=":")
