@@ -18,6 +18,7 @@ CHECKED = SANITIZE or os.environ.get("TRIPCORE_CHECKED") == "1"
 
 # No -ffast-math: input checks rely on NaN and infinity. No -march: see tripcore/simd.pxd.
 COMPILE_FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fopenmp-simd"]
+COMPILE_FLAGS += ["-Wno-unused-function"]  # Cython writes converters that nothing calls
 LINK_FLAGS, LIBRARIES = [], []
 if SANITIZE:
     LINK_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
