@@ -153,7 +153,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--obstacles", type=int, default=1400)
-    parser.add_argument("--steps", type=int, default=5000)
+    parser.add_argument("--steps", type=int, default=4000)
     parser.add_argument("--small", action="store_true", help="424 x 240 at 15 frames a second")
     parser.add_argument("--true-pose", action="store_true")
     study(parser.parse_args())
