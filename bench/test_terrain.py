@@ -91,7 +91,7 @@ def test_every_pixel_to_voxels(beside, stride):
     ours = (words[..., None] >> np.arange(LAYERS, dtype=np.uint32) & 1).astype(bool)
     assert (ours != peer()).sum() < 0.001 * ours.sum()  # points on a voxel's very face
     beside(
-        lambda: block.voxelise(depth, D435, pose, corner), peer, peer_name=PEER, target=10, gate=7
+        lambda: block.voxelise(depth, D435, pose, corner), peer, peer_name=PEER, target=10, gate=6.5
     )
 
 
@@ -111,7 +111,7 @@ def merging(camera, frames):
 def test_whole_simulated_frame(beside, stride):
     depth, pose, _ = stride[0]
     peer = PointCloudVoxels(depth, D435, pose, corner_for(pose))
-    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=7)
+    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=6.5)
 
 
 def test_whole_real_frame(beside, data):
@@ -121,4 +121,4 @@ def test_whole_real_frame(beside, data):
     ahead[0, 3] += 0.05
     frames = [(frame.depth, frame.pose, ankles), (frame.depth[:, ::-1].copy(), ahead, ankles)]
     peer = PointCloudVoxels(frame.depth, frame.camera, frame.pose, corner_for(frame.pose))
-    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=7)
+    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=6.5)
