@@ -34,6 +34,7 @@ def plot_suite(scores: Sequence[Score], title: str, path: Path) -> None:
         passes.bar(np.arange(len(near)) + shift, shares, 0.4, label=level)
     passes.set_xticks(range(len(near)), [name.replace(" to ", "-")[:-3] for name in near])
     passes.set(title="Passes with no contact", xlabel="gap to the shoe, cm", ylabel="% that raised")
+    passes.set_ylim(0, 102)
     passes.legend()
 
     bands = figures.calibration(scores)
@@ -82,4 +83,4 @@ def _plot_ground(axes: Axes, run: Run) -> None:
 def _save(figure: Figure, title: str, path: Path) -> None:
     figure.suptitle(title, parse_math=False)
     with atomic_write(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=110)
+        figure.savefig(file, format="png", dpi=110)

@@ -62,12 +62,14 @@ def print_scene(score: Score, title: str) -> None:
             f"{e.time:.2f}",
             "contact" if e.contact else f"passed by {100 * e.gap:.0f} cm",
             "trip" if e.tripped else "caution" if e.cautioned else "none",
-            f"{e.lead:.2f}" if e.lead else "-",
-            "stop" if e.stopped else "",
+            f"{e.lead:.2f}" if e.lead and e.contact else "-",
+            "in time" if e.stopped_in_time else "late" if e.stopped else "-",
         )
         for e in score.encounters
     ]
-    header = ["obstacle", "height, cm", "time, s", "what happened", "warning", "lead, s", "advice"]
+    header = ["obstacle", "height, cm", "time, s", "what happened", "warning", "lead, s", "stop"]
     print_table(title, header, rows)
+    if any(e.stopped and e.contact for e in score.encounters):
+        print("A recorded walker cannot halt, and walks on after a stop.")
     print(f"False warnings: {score.false_warnings} in {score.free_steps} free steps.")
     print(f"Unknown in steady walking: {Share(score.unknown_ticks, score.steady_ticks)} ticks.")

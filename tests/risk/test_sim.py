@@ -69,16 +69,16 @@ def test_a_scene_is_met_unless_the_advice_is_followed(cli, scene, tmp_path):
     arguments = ("sim", "--small", "--json", "--scene", scene(BOX + BESIDE))
     met, passed = json.loads(cli(*arguments).stdout)["encounters"]
     assert met["contact"] and met["lead"] > 0.45 and not passed["cautioned"]
-    followed = cli(*arguments, "--follow", "--plots", tmp_path / "scene.png")
+    followed = cli(*arguments, "--follow", "--plot", tmp_path / "scene.png")
     assert not any(each["contact"] for each in json.loads(followed.stdout)["encounters"])
     assert (tmp_path / "scene.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_suite_prints_a_table_and_draws(cli, data, tmp_path):
     walk = data / "walks" / "gaitalytics_01_treadmill.npz"
-    done = cli("sim", walk, "--small", "--plots", tmp_path / "suite.svg")
+    done = cli("sim", walk, "--small", "--plot", tmp_path / "suite.png")
     assert "Real gait in simulated scenes" in done.stdout and "450 ms" in done.stdout
-    assert (tmp_path / "suite.svg").stat().st_size > 10_000
+    assert (tmp_path / "suite.png").stat().st_size > 10_000
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import typer
 
 from tripcore import InputError
 from tripcore_cli.output import JsonFlag, print_json, with_progress
+from tripcore_cli.overwriting import check_output, starts_with
 from tripcore_cli.walk_options import WALK_FORMATS, MappingOption, load_walk
 
 GENERATED = ((40, 0.8), (30, 1.2))  # s and m/s of the walks used when none is given
-PICTURES = (".png", ".svg", ".pdf")
 
 
 def command(
@@ -37,7 +37,7 @@ def command(
     profile: Annotated[Path | None, typer.Option(help="A gait profile to start from.")] = None,
     sensitivity: Annotated[float | None, typer.Option(help="From 0 to 1; 0.5 if unset.")] = None,
     shoe_length: Annotated[float | None, typer.Option(help="In metres.")] = None,
-    plots: Annotated[Path | None, typer.Option(help="Draw to this .png, .svg or .pdf.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw it too.")] = None,
     mapping: MappingOption = None,
     json: JsonFlag = False,
 ) -> None:
@@ -49,8 +49,10 @@ def command(
     from firmware_sim.walks import generated_walk
     from tripcore_cli import sim_tables
 
-    if plots and (plots.suffix.lower() not in PICTURES or not plots.parent.is_dir()):
-        raise InputError(f"--plots needs a .png, .svg or .pdf in a folder that exists, not {plots}")
+    if plot:
+        if plot.suffix.lower() != ".png":
+            raise InputError(f"--plot writes a PNG picture, so its name must end in .png: {plot}")
+        check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
     if follow and not scene:
         raise InputError("--follow goes with --scene: random scenes are played both ways")
     if scene and len(walks or ()) > 1:
@@ -71,10 +73,10 @@ def command(
             print_json({"label": title} | asdict(scored))
         else:
             sim_tables.print_scene(scored, title)
-        if plots:
+        if plot:
             from tripcore_cli.sim_plots import plot_scene
 
-            plot_scene(run, scored, title, plots)
+            plot_scene(run, scored, title, plot)
         return
 
     results = suite.Results()
@@ -86,7 +88,7 @@ def command(
         print_json({"label": title} | sim_tables.suite_data(results))
     else:
         sim_tables.print_suite(results, title)
-    if plots:
+    if plot:
         from tripcore_cli.sim_plots import plot_suite
 
-        plot_suite(results.steady, title, plots)
+        plot_suite(results.steady, title, plot)
