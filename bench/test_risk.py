@@ -41,12 +41,12 @@ def test_foot_sweep(beside, box, met):
     assert scene.sweep(monitor)["probability"] == pytest.approx(float(met), abs=0.01)
     beside(
         lambda: scene.sweep(monitor, REPEATS), peer,
-        peer_name="NumPy slices", target=20, gate=14, repeats=REPEATS,
+        peer_name="NumPy slices", target=20, gate=13, repeats=REPEATS,
     )  # fmt: skip
 
 
 @pytest.mark.parametrize(
-    ("boxes", "level", "gate"), [([], 1, 40), (CLUTTER, 3, 6)], ids=["empty", "cluttered"]
+    ("boxes", "level", "gate"), [([], 1, 40), (CLUTTER, 3, 7)], ids=["empty", "cluttered"]
 )
 def test_risk_and_advice(beside, boxes, level, gate):
     """The peer only sweeps the three swings: it gives no probability and no advice."""

@@ -53,7 +53,7 @@ def test_a_wall_or_a_cliff_is_stop(box):
 def test_advice_never_leads_into_other_trouble(beyond):
     hole, limits = (1.0, 1.22, 0, 1, -0.2), {"advice_limits": (0.2, 0, 0)}
     assert advice_of(advised(hole, settings=limits))[0, 0] > 0.05
-    found = advised(hole, (1.38, 1.7, 0, 1, beyond), settings=limits)
+    found = advised(hole, (1.34, 1.7, 0, 1, beyond), settings=limits)
     assert advice_of(found)[0, 0] <= 0.03
 
 

@@ -114,3 +114,17 @@ def test_advice_cannot_keep_a_warning_alive_by_itself():
         levels.append(found["level"])
         advised |= advice_of(found).any()
     assert advised and set(levels[-30:]) == {Level.CLEAR}
+
+
+def test_a_wild_forecast_leaves_the_assessment_in_range():
+    """Another computer's forecast may hold any finite numbers."""
+    random, scene, monitor = np.random.default_rng(0), situation(BOX), Monitor()
+    for tick in range(1000):
+        forecast = walking(random.uniform(-0.2, 0.6))
+        for name in random.choice(forecast["swings"].dtype.names[3:], 2):
+            values = forecast["swings"][name]
+            values[random.random(values.shape) < 0.3] = random.choice([0, -1, 50, 3e38, -3e38])
+        scene.predict(forecast)
+        found = scene.assess(monitor, tick / 10, ticks=5)
+        assert all(0 <= risk <= 1 for risk in found["risk"])
+        assert (np.abs(advice_of(found)) <= [0.2001, 0.1001, 0.1501]).all()

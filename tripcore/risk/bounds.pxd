@@ -1,2 +1,3 @@
 cdef inline float clamp(float value, float least, float most) noexcept nogil:
-    return min(max(value, least), most)
+    """NaN gives `least`, so that the result is always safe to make an index of."""
+    return min(value if value > least else least, most)

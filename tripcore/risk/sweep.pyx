@@ -263,7 +263,7 @@ cdef inline float share_at(const float* track, int point, float value) noexcept 
     """How far `value` lies from `point` to the next, from 0 to 1."""
     if point == LAST or value <= track[point]:
         return 0
-    return (value - track[point]) / (track[point + 1] - track[point])
+    return clamp((value - track[point]) / (track[point + 1] - track[point]), 0, 1)
 
 
 cdef inline float between(const float* track, int point, float share) noexcept nogil:
