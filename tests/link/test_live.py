@@ -2,9 +2,8 @@
 
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 
-import pytest
 from pythonosc.osc_message import OscMessage
 
 from bridge.wire.layouts import Valid
@@ -20,12 +19,6 @@ from tests.loop.waiting import until
 from tripcore import Level, Reason
 
 WALK = generated_walk(60)
-
-
-@pytest.fixture
-def closer():
-    with ExitStack() as stack:
-        yield stack
 
 
 def in_background(closer, job):

@@ -64,7 +64,8 @@ def test_the_view_in_a_browser(tmp_path):
         view.send_signal(signal.SIGSTOP)
         expect(page.locator(".tripcore .expired")).to_be_visible(timeout=PATIENCE)
         assert "UNKNOWN" in page.locator(".tripcore .expired").inner_text()
-        first = run.verdict(lambda verdict: int(verdict.children_down) & Child.VIEW)
+        # The queue still holds verdicts from before the view first came up.
+        first = run.verdict(lambda v: v.restarts and int(v.children_down) & Child.VIEW)
         later = run.verdict(lambda verdict: not verdict.children_down)
         assert child_of(run, "view").pid != view.pid
         assert later.sequence > first.sequence

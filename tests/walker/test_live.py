@@ -4,7 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -22,12 +22,6 @@ from tripcore.walker.evidence import Match
 from tripcore.walker.gallery import Gallery
 
 ANY_PORT = {"floor.listen": "127.0.0.1:0"}
-
-
-@pytest.fixture
-def closer():
-    with ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture
