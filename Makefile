@@ -16,11 +16,12 @@ bench: build $(VENV)/.dev
 	$(BIN)/pytest bench --benchmark-quiet --benchmark-json=build/bench/results.json $(ARGS); \
 	passed=$$?; $(BIN)/python -m bench.summary build/bench && exit $$passed
 
-# Python itself is not built with the sanitizers, so their runtime is loaded first.
+# Python is not built with the sanitizers, so their runtime is loaded first. The two checks that are
+# off would trip on Python and on ezc3d, a peer in the tests.
 sanitize: $(VENV)/.dev
 	TRIPCORE_SANITIZE=1 $(BIN)/python setup.py --quiet build_ext --inplace
 	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(cc -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0 $(BIN)/pytest $(ARGS)
+		ASAN_OPTIONS=detect_leaks=0:alloc_dealloc_mismatch=0 $(BIN)/pytest --capture=sys $(ARGS)
 
 lint: build $(VENV)/.dev
 	$(BIN)/ruff check
