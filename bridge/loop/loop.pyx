@@ -5,7 +5,7 @@ from bridge.platform.atomics cimport load, store
 from bridge.platform.system cimport POLLIN, host_time, pollfd, wait_for_input
 from bridge.wire.outcomes cimport DECODED, FIRST_FAULT
 from tripcore.codes cimport FEED_CLOCK, FEED_MALFORMED, WRONG_PEER
-from tripcore.controller.events cimport BODY, DECIDE, LEARN, MARKERS
+from tripcore.controller.events cimport BODY, COMMAND, DECIDE, LEARN, MARKERS
 
 cdef int MOST_PER_TURN = 512    # datagrams: about a millisecond's work, so a flood costs no slot
 cdef double NOTE_FOR = 1.0      # s for which a refused datagram shows in the reasons
@@ -74,6 +74,8 @@ cdef class Loop:
                 if outcome == DECODED:
                     self.stamp(inlet.decoder.sender_time, now)
                     self.apply(NULL)
+                    if self.event.kind == COMMAND:
+                        inlet.decoder.note_outcome(self.core.command_accepted)
                 self.heard(inlet, outcome, now)
                 if inlet.decoder.take_forecast(&self.event):
                     self.forecasts += 1

@@ -7,7 +7,7 @@ from bridge.platform.system cimport host_time, transmit
 from bridge.rings.frames cimport DepthHeader
 from bridge.wire.layouts cimport PredictionMessage
 from tripcore.codes cimport SIMULATED
-from tripcore.controller.events cimport DEPTH, Depth
+from tripcore.controller.events cimport DEPTH, Depth, Verdict
 
 cdef double BREATH = 0.001  # s asleep after a verdict, for a receiver on this core to get it first
 cdef double REHEARSAL = 0.0003  # s before the next sample is expected
@@ -61,8 +61,9 @@ cdef class VerdictLoop(Loop):
         self.decide(now, self.standing_reasons | self.camera_reasons)
         self.health.missed_slots = self.slots.missed
         self.health.rejected, self.health.rejection = self.rejected, self.rejection
-        cdef size_t length = self.encoder.verdict(&self.event.payload.verdict, &self.health,
-                                                  self.message)
+        cdef Verdict sent = self.event.payload.verdict  # the journal keeps the core's own
+        self.inlet.decoder.acknowledge(&sent)
+        cdef size_t length = self.encoder.verdict(&sent, &self.health, self.message)
         self.outlet.send(self.message, length)
         self.health.compute_time = host_time() - self.woke
         self.answer_times.add(self.health.compute_time)

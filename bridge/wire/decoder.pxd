@@ -12,7 +12,7 @@ from bridge.wire.layouts cimport Message
 from bridge.wire.mvn cimport MvnStream
 from bridge.wire.order cimport StreamOrder
 from bridge.wire.prediction cimport Assembly
-from tripcore.controller.events cimport Command, Event
+from tripcore.controller.events cimport Command, Event, Verdict
 from tripcore.gait.forecast cimport Forecast
 
 cdef enum:
@@ -28,7 +28,8 @@ cdef class Decoder:
     cdef Forecast forecast          # the newest whole one
     cdef bint forecast_waiting
     cdef Command commands[COMMANDS_REMEMBERED]      # senders repeat them until acknowledged
-    cdef int next_command
+    cdef bint accepted[COMMANDS_REMEMBERED]         # by the core
+    cdef int next_command, last_heard               # places among them
 
     # Returns an outcome (outcomes.pxd). With DECODED, `out` has the kind and payload of a BODY,
     # MARKERS or COMMAND. No sample is older than the last, unless the sender started again.
@@ -36,6 +37,11 @@ cdef class Decoder:
     # Gives each FORECAST once, never before the sample that it was made for. On a link that
     # reorders, it may be for a slightly older sample than the newest.
     cdef bint take_forecast(self, Event* out) noexcept nogil
+    # Say what became of the COMMAND just decoded.
+    cdef void note_outcome(self, bint accepted) noexcept nogil
+    # Make a verdict answer the command that this sender sent last, be it a repeat. Otherwise one
+    # that another command overtook within a slot would never be acknowledged.
+    cdef void acknowledge(self, Verdict* verdict) noexcept nogil
 
     cdef int decode_feet(self, const Message* message, Event* out) noexcept nogil
     cdef int decode_markers(self, const Message* message, Event* out) noexcept nogil

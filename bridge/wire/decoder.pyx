@@ -55,6 +55,14 @@ cdef class Decoder:
         memcpy(&out.payload.forecast, &self.forecast, sizeof(Forecast))
         return True
 
+    cdef void note_outcome(self, bint accepted) noexcept nogil:
+        self.accepted[self.last_heard] = accepted
+
+    cdef void acknowledge(self, Verdict* verdict) noexcept nogil:
+        if self.commands[self.last_heard].code:
+            verdict.command_number = self.commands[self.last_heard].number
+            verdict.command_accepted = self.accepted[self.last_heard]
+
     cdef int decode_feet(self, const Message* message, Event* out) noexcept nogil:
         cdef Forecast landings
         cdef bint has_landings = message.header.kind == LANDINGS_KIND
@@ -95,7 +103,9 @@ cdef class Decoder:
             return outcome
         for i in range(COMMANDS_REMEMBERED):
             if memcmp(&self.commands[i], &out.payload.command, sizeof(Command)) == 0:
+                self.last_heard = i
                 return IGNORED
+        self.last_heard = self.next_command
         self.commands[self.next_command] = out.payload.command
         self.next_command = (self.next_command + 1) % COMMANDS_REMEMBERED
         out.kind = COMMAND

@@ -202,6 +202,14 @@ def test_commands_are_carried_out_and_acknowledged(closer, tmp_path):
     assert wearer.walk(PERIOD)[0].level == Level.UNKNOWN
 
 
+def test_a_command_that_another_overtook_is_acknowledged_when_it_is_sent_again(rig):
+    refused, mark = pack_command(1, Command.LOAD_PROFILE, 7), pack_command(2, Command.MARK)
+    for sent, answer in (([refused, mark], (2, 1)), ([refused], (1, 0)), ([mark], (2, 1))):
+        rig.tick(*sent)
+        verdict = rig.tick(after=2 * PERIOD)
+        assert (verdict.command_number, verdict.command_accepted) == answer
+
+
 def test_the_journal_has_every_event_in_order_and_snapshots_come_only_when_asked(closer, rig):
     watched = Rig(closer, view__enabled=True)
     for each in (rig, watched):
