@@ -81,4 +81,4 @@ def test_read_npz(beside, walk, tmp_path):
         with np.load(path) as file:
             return dict(file)
 
-    compare(beside, path, peer, lambda arrays: arrays["left_ankle"], "numpy.load", gate=0.32)
+    compare(beside, path, peer, lambda arrays: arrays["left_ankle"], "numpy.load", gate=0.25)

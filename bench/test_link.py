@@ -36,7 +36,7 @@ def decode_all(tmp_path_factory):
     return decode_all
 
 
-@pytest.mark.parametrize(("peer", "gate"), [(with_struct, 2), (with_numpy, 9)])
+@pytest.mark.parametrize(("peer", "gate"), [(with_struct, 2), (with_numpy, 7)])
 def test_mvn_decoder(beside, decode_all, peer, gate):
     walk = samples(generated_walk(5.0))
     datagrams = [MvnStream().datagrams(i, t, sample)[0] for i, (t, sample) in enumerate(walk)]

@@ -30,7 +30,7 @@ def _print_comparison(comparison: "Comparison") -> None:
         return
     print(
         f"{comparison.different} of {comparison.verdicts} verdicts differ from the recorded ones, "
-        f"the first at {comparison.first_difference:.2f} s; {comparison.other_level} in their level."
+        f"the first at {comparison.first_difference:.2f} s; {comparison.other_level} in level."
     )
     if spans := comparison.spans:
         rows = [(f"{s.start:.2f}", f"{s.end:.2f}", s.recorded, s.replayed) for s in spans]
