@@ -6,6 +6,7 @@ import pytest
 from bridge.labfiles import read_walk
 from firmware_sim.evaluation import evaluate, pooled, summary
 from firmware_sim.landings import mean_of
+from firmware_sim.strides import strides
 from firmware_sim.walks import generated_walk
 from tests.gait import walks
 from tests.gait.forecasts import forecasts, overground
@@ -26,6 +27,30 @@ def test_the_right_profile_helps_the_first_steps():
     walk, profile = overground(6, 0.7, seed=3), fit_profile([overground(30, 0.7)])
     errors = [mean_of(evaluate(walk, profile=p, skipped=1)[0.45]["error"]) for p in (profile, None)]
     assert errors[0] < 0.8 * errors[1]
+
+
+@pytest.mark.parametrize(("samples", "jump"), [(4, [0.1, 0.1, 0.05]), (2, [0, 0, 0.08])])
+def test_a_glitch_in_mid_swing_is_not_learned(samples, jump):
+    walk = overground(30)
+    stride = strides(walk.t, walk.left_ankle)[4]
+    spoiled = replace(walk, left_ankle=walk.left_ankle.copy())
+    spoiled.left_ankle[stride.start + 12 :][:samples] += jump
+    before, after = (
+        fit_profile([walks.part(spoiled, 0, walk.t[stride.landing] + seconds)]).learned
+        for seconds in (0.1, 1.1)
+    )
+    assert before["steps"].sum() > 4 and before.tobytes() == after.tobytes()
+
+
+def test_a_few_odd_steps_leave_the_habit_whole():
+    walk = overground(30)
+    spoiled, stride = walks.pushed(walk, "left", 12, length=-0.45, width=0.3)
+    spoiled, stride = walks.pushed(spoiled, "left", 13, length=0.3, width=0.4)
+    plain, after = (
+        fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]).learned["steps"].sum()
+        for each in (walk, spoiled)
+    )
+    assert after > 0.6 * plain
 
 
 @pytest.mark.parametrize("mishap", ["stumble", "glitch"])

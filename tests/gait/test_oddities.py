@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bridge.labfiles import read_walk
+from firmware_sim.strides import strides
 from firmware_sim.walks import generated_walk
 from tests.gait import walks
 from tests.gait.forecasts import forecasts, overground
@@ -59,3 +61,17 @@ def test_walking_is_predicted_again_after_a_kerb():
     )
     reasons = forecasts(walk)["reasons"]
     assert reasons[480:600].any() and not reasons[720:].any()
+
+
+def test_one_hop_is_unknown_only_briefly():
+    walk = overground()
+    stride = strides(walk.t, walk.left_ankle)[5]
+    leap = np.interp(np.arange(len(walk.t)), np.add(stride.start, [12, 19]), [0, 0.25])
+    hopped = walks.mapped(walk, lambda at: at + np.outer(leap, [1, 0, 0]))
+    assert 0.3 < (forecasts(hopped)["reasons"] == Reason.GAIT_UNPREDICTABLE).sum() / 60 < 0.6
+
+
+def test_recorded_brisk_walks_are_never_running_even_when_hurried(data):
+    for path in [*data.glob("walks/schreiber*C5.npz"), *data.glob("walks/camargo*.npz")]:
+        hurried = walks.scaled(read_walk(path), time=0.85)
+        assert not (forecasts(hurried)["reasons"] & Reason.GAIT_UNPREDICTABLE).any(), path.name

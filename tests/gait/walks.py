@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bridge.labfiles.series import POINTS, ROTATIONS, arrays_of
 from firmware_sim.strides import strides
+from tripcore.series import POINTS, ROTATIONS, arrays_of
 
 
 def mapped(walk, change):

@@ -3,12 +3,13 @@
 # The lead foot is the one that lands next, and a step runs from one landing to the next. All is
 # seen from the lead ankle as it is now, along the walker's heading, with the right foot mirrored
 # into a left one: so no place, direction or side is special. Metres and seconds.
+from tripcore.gait.course cimport Course
 from tripcore.gait.geometry cimport Frame
 from tripcore.gait.swings cimport SwingDetector
 
 cdef enum:
-    CONTEXT = 60                # floats in a Context
-    WITHOUT_PELVIS = 52
+    CONTEXT = 64                # floats in a Context
+    WITHOUT_PELVIS = 56
     OUTCOME = 4                 # floats in an Outcome
 
 cdef struct Context:
@@ -26,6 +27,9 @@ cdef struct Context:
     float age                   # of the feed, up to 1 s
     float has_shoes             # toes or orientations: a turn shows first in how the feet point
     float pointing[3]           # outward part of the unit axis: other foot, lead flat, lead now
+    float course                # outward part of its direction
+    float stray[2]              # from the course, at the last landing
+    float course_held           # for how long, from 0 to 1
     float has_pelvis
     float pelvis[4][2]          # now, from the other ankle; then where it was, from where it is
 
@@ -35,5 +39,5 @@ cdef struct Outcome:            # of one swing
     float swing_time            # from lift to landing
 
 cdef int lead_foot(SwingDetector detector) noexcept nogil
-cdef void read_context(SwingDetector detector, int lead, Frame* frame,
+cdef void read_context(SwingDetector detector, const Course* course, int lead, Frame* frame,
                        Context* context) noexcept nogil

@@ -16,6 +16,7 @@ cdef enum:
 cdef double[LAGS] LAG = [0.033, 0.067, 0.117, 0.183, 0.267, 0.383, 0.75, 0.5, 1.167]
 cdef int[3] OTHER_LAGS = [2, 4, 7]  # indices into LAG
 cdef double WOBBLE = 0.3            # rad; the recent heading strays by less in a straight walk
+cdef float VEERING = 0.12           # rad off the course, past which the wearer means to leave it
 
 
 cdef int lead_foot(SwingDetector detector) noexcept nogil:
@@ -57,7 +58,7 @@ cdef inline float pointing(const Frame* frame, const double* axis) noexcept nogi
             / (sqrt(axis[0] ** 2 + axis[1] ** 2 + axis[2] ** 2) + 1e-9))
 
 
-cdef void read_context(SwingDetector detector, int lead, Frame* frame,
+cdef void read_context(SwingDetector detector, const Course* course, int lead, Frame* frame,
                        Context* context) noexcept nogil:
     cdef Posture past[LAGS]
     cdef const Posture* now = detector.history.newest()
@@ -89,6 +90,8 @@ cdef void read_context(SwingDetector detector, int lead, Frame* frame,
     context.age = min(time - detector.history.first, 1)
     if other.last.known:
         read_strides(foot, other, time, flat, now.ankle[1 - lead], frame, context)
+    if course.landings > 2:
+        read_course(course, frame, context)
     if detector.history.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
         context.has_shoes = 1
         context.pointing[:] = [pointing(frame, other.rest.axis[1 - lead]),
@@ -100,6 +103,16 @@ cdef void read_context(SwingDetector detector, int lead, Frame* frame,
         between(frame, now.ankle[1 - lead], now.pelvis, context.pelvis[0])
         for i in range(3):
             between(frame, now.pelvis, past[OTHER_LAGS[i]].pelvis, context.pelvis[i + 1])
+
+
+cdef void read_course(const Course* course, const Frame* frame, Context* context) noexcept nogil:
+    cdef float velocity[2]
+    cdef float veer
+    between(frame, [0, 0], course.velocity, velocity)
+    between(frame, [0, 0], course.stray, context.stray)
+    veer = velocity[1] / (length(velocity[0], velocity[1]) + 1e-6)
+    context.course_held = 1 - 2 / course.landings
+    context.course = context.course_held * veer / (1 + (veer / VEERING) ** 4)
 
 
 cdef void read_strides(const Foot* foot, const Foot* other, double time, const double* flat,

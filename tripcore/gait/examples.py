@@ -10,6 +10,7 @@ from tripcore.gait.playback import survey
 from tripcore.gait.tracks import Track
 
 LONGEST_STEP = 1.5  # s; a landing later than this belongs to another bout of walking
+OPENING = 1.0  # s of a feed that are all kept: there are few, and the network is alone in them
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Examples:
     def of(cls, track: Track, share: float, random: np.random.Generator) -> Self:
         """With a random `share` of the moments, since neighbours are much alike."""
         moments, inputs, swings = survey(track.bodies())
-        kept = np.flatnonzero(random.random(len(moments)) < share)
+        kept = np.flatnonzero((random.random(len(moments)) < share) | (moments["time"] < OPENING))
         outcomes = _outcomes(moments[kept], swings)
         seen = np.isfinite(outcomes[:, 0])
         kept = kept[seen]

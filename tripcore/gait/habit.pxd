@@ -7,8 +7,8 @@ from tripcore.gait.forecast cimport MAX_SWINGS
 
 cdef enum:
     KNOTS = 16                  # evenly spaced in time over a step
-    DEVIATIONS = 24             # the last 8 are the pelvis's
-    ANKLE_DEVIATIONS = 16
+    DEVIATIONS = 28             # the last 8 are the pelvis's
+    ANKLE_DEVIATIONS = 20
 
 cdef struct Knot:
     Context context
@@ -36,7 +36,7 @@ cdef struct Recollection:
 cdef void recall(const Habit* habit, int lead, const Context* context,
                  Recollection* out) noexcept nogil
 # How much a stride should count, 0 to 1. One that is like neither the habit nor those before it
-# is a stumble, a turn or a glitch. One that is like those before but not the habit is a new
-# way of walking, and the old one fades.
+# is a stumble or a turn, and leaves the habit as it is. One that is like those before but not
+# the habit is a new way of walking, and the old one fades.
 cdef float weigh(Habit* habit, const Pace* pace) noexcept nogil
 cdef void absorb(Habit* habit, int lead, const Knot* knots, float weight) noexcept nogil

@@ -9,9 +9,9 @@ cdef enum:
     MARKS = 4
 
 cdef float MEMORY = 16          # steps of each foot
-cdef float BORROWED = 1         # steps that the other foot's habit is worth, at most
+cdef float BORROWED = 2         # steps that the other foot's habit is worth, at most
 cdef float ODD = 0.1            # m of Pace at which a stride counts half
-cdef float NEW = 0.11           # ... and at which a steady one halves the habit
+cdef float NEW = 0.1            # ... and at which a steady one halves the habit
 
 
 cdef inline void mark(const Context* context, float share, float* marks) noexcept nogil:
@@ -93,7 +93,8 @@ cdef void recall(const Habit* habit, int lead, const Context* context,
     out.deviation[:ANKLE_DEVIATIONS] = [
         off.other[0], off.other[1], off.lead[0][0], off.lead[0][1], off.lead[1][0], off.lead[1][1],
         off.rise, off.lead[3][2], off.strides[0][1], off.strides[2][1], off.swing_time,
-        off.last_peak, off.lead[6][1], 0.4 * turned, off.strides[0][0], 0.01]
+        off.last_peak, off.lead[6][1], 0.4 * turned, off.strides[0][0], 0.01,
+        off.course, 0.4 * off.stray[1], 0.4 * off.strides[1][0], 0.3 * off.strides[2][0]]
     if context.has_pelvis and habit.pelvis_steps[0] + habit.pelvis_steps[1] > 0:
         out.has_pelvis = 1
         for i in range(DEVIATIONS - ANKLE_DEVIATIONS):
@@ -112,10 +113,12 @@ cdef float weigh(Habit* habit, const Pace* pace) noexcept nogil:
     cdef float steps = habit.steps[0] + habit.steps[1], weight, fade
     cdef float unusual = ((pace.values[0] - habit.pace[0]) ** 2
                           + (pace.values[1] - habit.pace[1]) ** 2)
+    cdef float size = max(pace.values[0], 1)  # m: long strides vary more
     cdef int i
-    weight = (min(unusual, pace.change) + pace.turn ** 2) / (ODD * ODD)
+    weight = (min(unusual, pace.change) + pace.turn ** 2) / (ODD * size) ** 2
     weight = max(1 / (1 + weight * weight), 0.001)
-    fade = 1 / (1 + weight * ((unusual + pace.turn ** 2) / (NEW * NEW)) ** 2)
+    # After a turn, a stop or a stumble people walk as before, so those leave the habit whole.
+    fade = 1 / (1 + (weight * unusual / (NEW * NEW)) ** 2)
     for i in range(2):
         habit.steps[i] *= fade
         habit.pelvis_steps[i] *= fade

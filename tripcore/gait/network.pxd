@@ -4,7 +4,7 @@ from tripcore.gait.context cimport Context
 from tripcore.gait.habit cimport Recollection
 
 cdef enum:
-    INPUTS = 84
+    INPUTS = 92
     HIDDEN = 96
     ANSWERS = 32                # 12 means, 12 logarithms of their scales, and padding
 

@@ -14,10 +14,10 @@ from tripcore.gait.layouts import (
 Singles = NDArray[np.float32]
 BATCH = 256
 RATE = 4e-3
-DECAY = 0.05
-WHITENING = 0.01  # the least variance, of standardised inputs, that is scaled up to 1
+DECAY = 0.2
+WHITENING = 0.02  # the least variance, of standardised inputs, that is scaled up to 1
 NOISE = 0.1
-FORGETFUL = 0.15  # share of examples shown without their habit, as a stranger's would be
+FORGETFUL = 0.35  # share of examples shown without their habit, as a stranger's would be
 IMPORTANCE = np.outer([1, 0.4, 0.2], [1, 1, 0.6, 0.3]).ravel().astype(np.float32)
 SHAPES = [(INPUTS, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN,), (INPUTS + HIDDEN, 2 * OUTPUTS)]
 

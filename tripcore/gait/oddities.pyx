@@ -8,6 +8,8 @@ from tripcore.gait.history cimport Posture
 from tripcore.gait.swings cimport SWINGING, Foot
 
 cdef double HOLD = 1.0          # s
+cdef double HOP = 0.35          # s; a runner would be in the air again by then
+cdef double ONE_FLIGHT = 0.25   # s
 cdef float FLIGHT = 0.045       # s
 cdef double STAIR = 0.12        # m between two footprints of one foot; a ramp of 8% stays below
 cdef double HIGHEST = 0.5       # m of ankle lift: a walker's own and the exoskeleton's, and more
@@ -18,14 +20,18 @@ cdef bint is_odd(Oddities* oddities, StepFollower follower) noexcept nogil:
     cdef Foot* feet = follower.detector.feet
     cdef double now = follower.detector.history.now
     cdef double elapsed = min(max(now - oddities.last_time, 0), 0.025)
-    cdef bint odd
+    cdef bint odd = False
     cdef int side
     oddities.last_time = now
     oddities.flight *= 1 - elapsed / HOLD
     # In a fast walk the two ankles' speeds cross at about a fifth of their peak.
     if min(feet[0].speed, feet[1].speed) > 0.8 + 0.15 * max(feet[0].peak, feet[1].peak):
         oddities.flight = min(oddities.flight + elapsed, 1.2 * FLIGHT)
-    odd = oddities.flight > FLIGHT
+        if oddities.flight > FLIGHT:
+            if now >= oddities.held_until:
+                oddities.took_off = now
+            oddities.held_until = max(oddities.held_until, now + HOP)
+            odd = now - oddities.took_off > ONE_FLIGHT
     if follower.settled != NULL:
         side = follower.settled.swing.side
         odd |= feet[side].last.whole and fabs(

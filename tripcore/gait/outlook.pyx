@@ -11,7 +11,8 @@ from tripcore.gait.habit cimport ANKLE_DEVIATIONS, Recollection
 from tripcore.gait.network cimport INPUTS, evaluate, gather_inputs
 from tripcore.gait.regression cimport OUTPUTS, regress
 
-cdef float NOVEL = 0.035        # m of deviation from the habit, RMS, at which it halves in worth
+cdef float NOVEL = 0.21         # m of deviation from the habit, in all, at which it halves in worth
+cdef float SHORT_STRIDE = 0.8   # m, below which a smaller deviation is novel
 cdef float DISAGREEMENT = 0.1   # m
 cdef float HABIT_SCALE = 1.3    # variance on a new walker, against that on the prior's own
 cdef float NETWORK_SCALE = 2.4  # ... and against the square of the network's Laplace scale
@@ -62,16 +63,18 @@ cdef float blend(const Prior* prior, Walker* walker, const Recollection* recalle
     cdef float usual_variance[OUTPUTS]
     cdef float novelty = 0, widening, steady, apart, strain, against_habit, against_network, doubt
     cdef int i
-    cdef float size = max(walker.learned.habit.pace[0], 1)  # m: errors grow with the stride
+    cdef float stride = walker.learned.habit.pace[0]
+    cdef float novel = NOVEL * min(max(stride / SHORT_STRIDE, 0.4), 1)
     regress(&prior.regression, walker.slopes, recalled, usual, usual_variance)
     for i in range(ANKLE_DEVIATIONS):
-        novelty += recalled.deviation[i] ** 2 / (ANKLE_DEVIATIONS * NOVEL * NOVEL)
-    novelty = min(novelty / (size * size), 100)
-    widening = 1 + 3 / (recalled.steps + 0.001) + novelty * novelty * novelty
+        novelty += recalled.deviation[i] ** 2 / (novel * novel)
+    novelty = min(novelty, 100)
+    widening = 1 + 4 / (recalled.steps + 0.001) + novelty * novelty * novelty
+    widening *= max(stride, 1) ** 2  # the prior's long walks are slow; errors grow with the stride
     steady = usual_variance[0] + usual_variance[1]
     # The two disagree far more when a step is pushed or goes wrong than when the network errs.
     apart = (mean[0] - usual[0]) ** 2 + (mean[1] - usual[1]) ** 2
-    strain = apart / (DISAGREEMENT * size) ** 2
+    strain = apart / (DISAGREEMENT * DISAGREEMENT)
     against_habit = widening * steady + apart * (
         0.15 * novelty + strain * (3 if assisted else 0.03 * strain))
     # The network's errors on a new walker repeat from step to step, and it cannot know that.

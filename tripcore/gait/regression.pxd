@@ -9,7 +9,7 @@ from tripcore.gait.habit cimport DEVIATIONS, Recollection
 cdef enum:
     PHASES = 7
     OUTPUTS = 12                # three Outcomes
-    COLUMNS = 28                # the deviations, then the lead foot's Outcome less the habit's
+    COLUMNS = 32                # the deviations, then the lead foot's Outcome less the habit's
 
 ctypedef float Moments[2][PHASES][DEVIATIONS][COLUMNS]
 ctypedef float Slopes[2][PHASES][DEVIATIONS][OUTPUTS]

@@ -65,31 +65,36 @@ cdef void fade(Moments own, int has_pelvis, int phase) noexcept nogil:
 
 
 cdef vectorised eliminate(double* rows, int size) noexcept nogil:
-    """Gauss-Jordan on rows of 32. The matrix is positive definite, so it needs no pivoting."""
-    cdef double pivot[32]
+    """Solves for the last columns. The matrix is positive definite, so it needs no pivoting."""
+    cdef double pivot[COLUMNS]
     cdef double share
     cdef Py_ssize_t i, j, k
     for k in range(size):
-        share = 1 / max(rows[k * 32 + k], 1e-9)
-        for j in range(32):
-            pivot[j] = share * rows[k * 32 + j]
-        for i in range(size):
-            share = rows[i * 32 + k]
-            for j in range(32):
-                rows[i * 32 + j] -= share * pivot[j]
-        for j in range(32):
-            rows[k * 32 + j] = pivot[j]
+        share = 1 / max(rows[k * COLUMNS + k], 1e-9)
+        for j in range(COLUMNS):
+            pivot[j] = share * rows[k * COLUMNS + j]
+        for i in range(k + 1, size):
+            share = rows[i * COLUMNS + k]
+            for j in range(COLUMNS):
+                rows[i * COLUMNS + j] -= share * pivot[j]
+        for j in range(COLUMNS):
+            rows[k * COLUMNS + j] = pivot[j]
+    for k in range(size - 1, 0, -1):
+        for j in range(OUTCOME):
+            pivot[j] = rows[k * COLUMNS + DEVIATIONS + j]
+        for i in range(k):
+            share = rows[i * COLUMNS + k]
+            for j in range(OUTCOME):
+                rows[i * COLUMNS + DEVIATIONS + j] -= share * pivot[j]
 
 
 cdef void solve(const Regression* population, Moments own, int has_pelvis, int phase,
                 Slopes slopes) noexcept nogil:
-    cdef double rows[DEVIATIONS][32]
+    cdef double rows[DEVIATIONS][COLUMNS]
     cdef int size = DEVIATIONS if has_pelvis else ANKLE_DEVIATIONS, i, j
     for i in range(size):
         for j in range(COLUMNS):
             rows[i][j] = population.moments[has_pelvis][phase][i][j] + own[has_pelvis][phase][i][j]
-        for j in range(COLUMNS, 32):
-            rows[i][j] = 0
     eliminate(rows[0], size)
     for i in range(size):
         for j in range(OUTCOME):

@@ -43,7 +43,8 @@ cdef struct Style:
     Shape offsets[2]
     float scatter[CHANNELS]     # about the styled shape, in units of Shapes.variance, less 1
 
-cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogil
+# Returns how far the ankle was from the fitted shape at worst, in m.
+cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nogil
 # The shoe's pitch from lying flat, and its yaw outward from the frame's heading.
 cdef void shoe_angles(const Posture* posture, const Posture* flat, int side, uint32_t has,
                       const Frame* frame, double* pitch, double* yaw) noexcept nogil

@@ -1,6 +1,6 @@
 """Measures the shapes of swings, expects them, and learns a walker's style."""
 
-from libc.math cimport atan2f, fabs
+from libc.math cimport atan2f, fabs, sqrtf
 
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES
 from tripcore.gait.forecast cimport ACROSS, ALONG, UP
@@ -41,7 +41,7 @@ cdef void terms_of(float chord, float swing_time, float* terms) noexcept nogil:
     terms[:TERMS] = [1, size, slowness, size * size, size * slowness, max(0.6 - chord, 0)]
 
 
-cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogil:
+cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nogil:
     cdef Foot* foot = &detector.feet[side]
     cdef const double* origin = foot.origin.ankle[side]
     cdef double swing_time = foot.landed_at - foot.lifted_at
@@ -50,6 +50,8 @@ cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogi
     cdef double toes[PATH_POINTS]
     cdef double weights[BASIS]
     cdef double point[3]
+    cdef float fitted[CHANNELS][PATH_POINTS]
+    cdef float roughness = 0
     cdef Posture posture
     cdef Frame frame
     cdef int i, channel
@@ -82,6 +84,12 @@ cdef void measure(SwingDetector detector, int side, Measured* out) noexcept nogi
     out.shape.toe_clearance = 1
     for i in range(<int>(0.45 * swing_time / spacing), <int>(0.8 * swing_time / spacing) + 1):
         out.shape.toe_clearance = min(out.shape.toe_clearance, toes[i])
+    trace(&out.shape, fitted)
+    for i in range(PATH_POINTS):
+        roughness = max(roughness, (out.length * (curves[ALONG][i] - fitted[ALONG][i])) ** 2
+                        + (curves[ACROSS][i] - fitted[ACROSS][i]) ** 2
+                        + (curves[UP][i] - fitted[UP][i]) ** 2)
+    return sqrtf(roughness)
 
 
 cdef double toe_off(const double* heights) noexcept nogil:

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 
 from tripcore.body cimport Body
 from tripcore.gait.context cimport Context, Outcome
+from tripcore.gait.course cimport Course
 from tripcore.gait.geometry cimport Frame
 from tripcore.gait.habit cimport Habit, Pace, Recollection
 from tripcore.gait.shapes cimport Measured
@@ -38,6 +39,7 @@ cdef class StepFollower:
     cdef Moment* moment
     cdef Step* settled          # for one sample: the step whose swing has just settled, or NULL
 
+    cdef Course course
     cdef Step steps[STEPS]
     cdef int64_t number         # of the step under way
     cdef Step* settling[2]

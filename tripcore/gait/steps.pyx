@@ -1,8 +1,10 @@
 """Cuts the walk into steps."""
 
 from tripcore.gait.context cimport CONTEXT, OUTCOME, lead_foot, read_context
+from tripcore.gait.course cimport keep_course
 from tripcore.gait.geometry cimport into_frame, length
 from tripcore.gait.habit cimport KNOTS, Knot, absorb, recall, weigh
+from tripcore.gait.history cimport Posture
 from tripcore.gait.shapes cimport measure
 from tripcore.gait.swings cimport LANDED, SETTLED, SWINGING, Foot
 
@@ -12,6 +14,7 @@ cdef double NOTICE = 0.025      # s after which a landing is noticed, on average
 cdef double SHORTEST = 0.25     # s; steps outside these are not learned from
 cdef double LONGEST = 1.35
 cdef double TIME_WEIGHT = 0.7   # m/s; see Pace
+cdef double GLITCH = 0.025      # m off a smooth path; no recorded swing comes near
 
 
 cdef class StepFollower:
@@ -28,6 +31,7 @@ cdef class StepFollower:
         if self.detector.history.count == 1 or self.detector.standing():
             self.disown()
             self.steps[self.number % STEPS].side = -1  # a first step has no step before it
+            self.course.landings = 0
         for side in range(2):
             if feet[side].event == LANDED:
                 self.land(side)
@@ -46,7 +50,8 @@ cdef class StepFollower:
             self.moment = &step.moments[step.count]
             step.count += 1
         self.moment.time = body.time
-        read_context(self.detector, self.lead, &self.moment.frame, &self.moment.context)
+        read_context(self.detector, &self.course, self.lead, &self.moment.frame,
+                     &self.moment.context)
         recall(habit, self.lead, &self.moment.context, &self.moment.recalled)
         return True
 
@@ -54,6 +59,9 @@ cdef class StepFollower:
         cdef Step* step = &self.steps[self.number % STEPS]
         cdef Foot* foot = &self.detector.feet[side]
         cdef bint assisted = foot.assisted
+        cdef Posture posture
+        self.detector.history.at(foot.landed_at, &posture)
+        keep_course(&self.course, foot.landed_at, posture.ankle)
         foot.assisted = False
         step.sound = (step.sound and step.side == side and step.count >= 6 and foot.whole
                       and not assisted and SHORTEST < foot.landed_at - step.began_at < LONGEST)
@@ -69,7 +77,9 @@ cdef class StepFollower:
         cdef const float* before
         cdef Outcome outcome
         cdef float x, y, size, earlier
-        measure(self.detector, side, &step.swing)
+        if measure(self.detector, side, &step.swing) > GLITCH:
+            # The step under way has the same samples in its context.
+            step.sound = self.steps[self.number % STEPS].sound = False
         self.settled = step
         if not step.sound:
             return

@@ -26,9 +26,9 @@ ROUNDS = 12000
 PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time
-STEADY_COPIES = 6
-PRIOR_STEPS = 16  # that the population's slopes count for, against a walker's own
-RIDGE = 5e-6  # m²: as if each deviation had 2 mm of noise
+STEADY_COPIES = 9
+PRIOR_STEPS = 20  # that the population's slopes count for, against a walker's own
+RIDGE = 2e-6  # m²: as if each deviation had 1.4 mm of noise
 LEAST_SWINGS = 30
 
 
@@ -69,10 +69,10 @@ def fit_prior(
             f"a prior needs {LEAST_SWINGS} swings in walks of {STEADY_SECONDS[0]} s or more"
         )
 
-    # A long walk says more than a short one, but it is still only one person.
-    shares = np.array([samples for _, _, samples in sources]) ** 0.6
-
     def pieces(count: float, restyled: bool, what: str) -> Examples:
+        # A long walk says more than a short one, but it is still only one person. That matters
+        # most to the network, which has to serve strangers.
+        shares = np.array([samples for _, _, samples in sources]) ** (0.45 if restyled else 0.6)
         picks = random.choice(len(sources), int(count), p=shares / shares.sum())
         made = (
             varied(*sources[pick][:2], random, PIECE_SECONDS, wild=True, restyled=restyled)

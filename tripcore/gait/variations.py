@@ -114,15 +114,15 @@ def _restyle(values: Floats, random: Random) -> None:
 
 def _course(grid: Floats, random: Random, wild: bool) -> tuple[Floats, Floats]:
     """At each point of `grid`: how much longer strides are there, and the curvature in rad/m."""
-    unevenness = random.choice([0.01, 0.04, 0.12] if wild else [0, 0.01, 0.04])
+    unevenness = random.choice([0.01, 0.04, 0.12] if wild else [0, 0.03, 0.06])
     stretch = np.exp(
         random.uniform(-0.25, 0.28) + unevenness * _wander(random, len(grid), 25 if wild else 60)
     )
-    winding = random.choice([0, 0, 0.03, 0.15] if wild else [0, 0, 0.01, 0.04])
+    winding = random.choice([0, 0, 0.03, 0.15] if wild else [0, 0, 0.01])
     curvature = winding * _wander(random, len(grid), 20)
     if wild and random.random() < 0.1:
         stretch *= random.uniform(0.35, 0.8)
-    for _ in range(random.choice([0, 0, 1, 2]) if wild else 0):
+    for _ in range(random.choice([0, 1, 1, 2]) if wild else 0):
         away = (grid - random.uniform(grid[0] + 2, grid[-1] - 2)) / (
             width := random.uniform(0.2, 0.9)
         )
@@ -194,7 +194,7 @@ def _bend(
     heading = np.cumsum(curvature) * COURSE_STEP
     course = np.cumsum(stretch * np.exp(1j * heading)) * COURSE_STEP
     pace = np.ptp(values[..., X].mean(axis=1)) / len(values) * RATE / COURSE_STEP
-    lean = np.gradient(np.gradient(course)) * pace**2 * LEAN * random.uniform(0.3, 1.1)
+    lean = np.gradient(np.gradient(course)) * pace**2 * LEAN * random.uniform(0.2, 1.0)
     lean /= np.sqrt(1 + abs(lean / 0.3) ** 2)
 
     def laid(x: int, line: Points) -> Points:
