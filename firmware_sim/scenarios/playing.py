@@ -126,9 +126,11 @@ class _Filming:
         self._camera = SimulatedCamera(video.intrinsics, trial.seed)
         self._scene = Scene([obstacle.box for obstacle in trial.obstacles])
 
-    def true_pose(self, stamp: float) -> Floats:
-        """In the feed's frame, of the unbent walk, when the frame with that stamp was taken."""
-        return self._room_path.pose(stamp - self._error.delay(stamp))
+    def true_pose(self, stamp: float, offsets: Floats) -> Floats:
+        """In the feed's frame, when the frame with that stamp was taken."""
+        pose = self._room_path.pose(stamp - self._error.delay(stamp))
+        pose[:3, 3] += offsets[2]
+        return pose
 
     def frame(self, stamp: float, offsets: Floats) -> tuple[NDArray[np.uint16], Floats]:
         """`offsets` is how far an exoskeleton has moved the left foot, the right and the pelvis."""
@@ -161,7 +163,7 @@ def play(trial: Trial, setups: Sequence[Setup], video: Video, follow: bool = Fal
             for lab in labs:
                 given = None if lab.setup.feed == "full" else pose
                 if lab.setup.true_pose:
-                    given = filming.true_pose(stamp)
+                    given = filming.true_pose(stamp, offsets[row - FRAME_AGE])
                 lab.controller.add_depth(stamp, depth, video.intrinsics, given)
         first, *_ = [lab.tick(t, sample) for lab in labs]
         if exoskeleton:
