@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from bridge.labfiles import read_walk
+from firmware_sim.camera import SimulatedCamera
+from firmware_sim.scene import Box, Scene
 from firmware_sim.walks import in_ground_frame
 from tests.controller.walking import SPEED, Stroll, box_in_the_way, treadmill_walk
 from tripcore import Controller, Level, Reason
@@ -150,6 +152,19 @@ def test_a_sender_that_starts_again_from_zero(stroll):
     stroll.row = 0
     assert stroll.walk_until(0.1)[-1].level == Level.UNKNOWN
     assert_recovers(stroll)
+
+
+def test_feet_mapped_before_the_first_sample_are_forgotten_at_once():
+    stroll = Stroll(Controller(SPEED))
+    t, left, right = stroll.sample(0)
+    own_foot = Box(left[0] + 0.1, left[1], 0.2, 0.1, 0.1)
+    pose = np.eye(4)
+    pose[:3] = [[0, -0.8, 0.6, left[0] - 0.6], [-1, 0, 0, left[1]], [0, -0.6, -0.8, 1]]
+    depth = SimulatedCamera(stroll.intrinsics, seed=1).render(Scene([own_foot]), t, pose)
+    stroll.controller.add_depth(t, np.array(depth), stroll.intrinsics, pose)
+    assert stroll.controller.terrain.top_mm.max() > 50
+    stroll.controller.tick(t, left, right)
+    assert stroll.controller.terrain.top_mm.max() < 50
 
 
 def test_a_camera_that_stops(stroll):

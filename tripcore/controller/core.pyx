@@ -103,6 +103,7 @@ cdef class Core:
         self.motion_faults = (travel_faults | self.axes.observe(&self.ground_body)
                               | (0 if self.ground.settled else LEARNING))
         self.locator.add_body(event.taken, &self.ground_body, self.ground.travel)
+        self.terrain.meet(&self.ground_body)
         if self.predictor is not None:
             if belt_found:
                 self.predictor.restart()  # its samples so far were not in the ground frame

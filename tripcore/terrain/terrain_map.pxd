@@ -40,6 +40,8 @@ cdef class TerrainMap:
                         const Body* wearer, const double* travel) noexcept nogil
     cdef void clear(self) noexcept nogil
 
+    # Forgets what may be the wearer's own feet, if the last frame was merged without a wearer.
+    cdef void meet(self, const Body* wearer) noexcept nogil
     cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil
     cdef void move_to(self, const Viewpoint* view) noexcept nogil
     cdef object unrolled(self, values)

@@ -80,9 +80,8 @@ cdef class TerrainMap:
         find_heading(&view.camera, view.heading)
         self.move_to(&view)
         cdef int k
-        if wearer and self.unmasked:
-            for k in range(2):
-                self.grid.forget_raised_around(wearer.ankle[k], OWN_FEET)
+        if wearer:
+            self.meet(wearer)
         self.unmasked = wearer == NULL
         if self.block is None:
             if wearer:
@@ -95,6 +94,13 @@ cdef class TerrainMap:
             for k in range(self.survey.run_count):
                 self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &view)
         return 0
+
+    cdef void meet(self, const Body* wearer) noexcept nogil:
+        cdef int foot
+        if self.unmasked:
+            for foot in range(2):
+                self.grid.forget_raised_around(wearer.ankle[foot], OWN_FEET)
+        self.unmasked = False
 
     cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil:
         """Sample the frame and fit its plane, or say why that is no use."""
