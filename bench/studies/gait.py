@@ -1,6 +1,6 @@
 """The figures of docs/gait.md: `python -m bench.studies.gait [FOLDER_TO_KEEP_PRIORS_IN]`.
 
-Every walk is scored with a prior that was fitted without its person. It takes about two minutes.
+Every walk is scored with a prior that was fitted without its person. It takes about three minutes.
 """
 
 import os
