@@ -16,7 +16,12 @@ import pytest
 from bench.course import course
 
 SECONDS = 6
-BUDGETS = {"Core_observe": 33_000, "Core_decide": 123_000, "learn": 27_000, "Core_merge": 3_800_000}
+BUDGETS = {
+    "Core_observe": 33_000,
+    "Core_decide": 123_000,
+    "Predictor_learn": 27_000,
+    "Core_merge": 3_800_000,
+}
 WORKLOAD = """
 import pickle, sys, tripcore
 controller = tripcore.Controller()
