@@ -4,11 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent
+from tests.data_folder import DATA
 
 # A background job ignores SIGINT and passes that on, but tests press Ctrl-C on what they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -17,10 +16,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(scope="session")
 def data():
     """The folder of third-party recordings. Only its absence as a whole skips a test."""
-    folder = Path(os.environ.get("TRIPCORE_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip(f"no recordings at {folder}: set TRIPCORE_DATA")
-    return folder.resolve()
+    if not DATA.is_dir():
+        pytest.skip(f"no recordings at {DATA}: set TRIPCORE_DATA")
+    return DATA.resolve()
 
 
 @pytest.fixture(scope="session")

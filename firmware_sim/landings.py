@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bridge.labfiles.motion import belt_travel
-from bridge.labfiles.series import interpolated
 from firmware_sim.strides import strides
 from firmware_sim.walks.frames import moved
+from tripcore.series import interpolated
 from tripcore.walk import Floats, Walk
 
 SETTLING = 0.25  # s from the landing to the reading of its spot

@@ -1,10 +1,10 @@
 """The recorded footsteps, split as every walker study splits them."""
 
-import os
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+
+from tests.data_folder import DATA
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,7 @@ class Person:
     tuning: bool  # every second person: only their steps were scored while settings were chosen
 
 
-def load_people(data=None):
-    folder = Path(data or os.environ.get("TRIPCORE_DATA", "../shared/data"))
+def load_people(folder=DATA):
     with np.load(folder / "footsteps" / "gaitpdb_steps.npz") as file:
         steps = np.split(file["signal"].astype(float), file["offsets"][1:-1])
         names, owner = np.unique(file["person"], return_inverse=True)

@@ -3,7 +3,6 @@
 Every walk is scored with a prior that was fitted without its person. It takes about three minutes.
 """
 
-import os
 import sys
 from pathlib import Path
 
@@ -22,13 +21,14 @@ from firmware_sim.evaluation import (
 )  # fmt: skip
 from firmware_sim.landings import mean_of, true_landings
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
+from tests.data_folder import DATA
 from tests.gait import walks as changed
 from tripcore import Controller
 from tripcore.codes import Reason
 from tripcore.gait.profile import Profile
 from tripcore.gait.training import fit_profile
 
-FOLDER = Path(os.environ.get("TRIPCORE_DATA", "../shared/data")) / "walks"
+FOLDER = DATA / "walks"
 LONG = ("moore", "vanderzee", "wbds")
 GROUPS = [LONG, ("gaitalytics",), ("gaitmap",), ("camargo",), ("schreiber",), ("parkinson",)]
 UNKNOWN = Reason.LEARNING | Reason.GAIT_UNPREDICTABLE | Reason.BELT_MISMATCH

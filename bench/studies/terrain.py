@@ -7,9 +7,7 @@ Frames and feet go through tripcore.Controller. The truth comes from the scene a
 
 import argparse
 import itertools
-import os
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 from scipy import ndimage
@@ -20,6 +18,7 @@ from firmware_sim.camera import D435, CameraPath, PoseError, SimulatedCamera
 from firmware_sim.scene import Box, Scene
 from firmware_sim.strides import strides
 from firmware_sim.walks import in_ground_frame, with_full_body
+from tests.data_folder import DATA
 from tripcore.terrain.terrain_map import CELL, RAISED_STATE, SUNKEN_STATE, UNSEEN_STATE
 
 WALKS = ("moore_15_pre", "vanderzee", "wbds", "gaitalytics")
@@ -38,7 +37,7 @@ KINDS = {  # ranges of length, width and height
 
 
 def real_walks():
-    folder = Path(os.environ.get("TRIPCORE_DATA", "../shared/data")) / "walks"
+    folder = DATA / "walks"
     paths = [path for name in WALKS for path in sorted(folder.glob(f"{name}*.npz"))]
     if not paths:
         raise SystemExit(f"no walks in {folder}: set TRIPCORE_DATA")

@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from tripcore import InputError
-from tripcore_cli.gait_options import ProfileOption, check_output, starts_with
+from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, print_table, with_progress
+from tripcore_cli.overwriting import check_output, starts_with
 from tripcore_cli.walk_options import MappingOption, WalkFiles, load_walk
 
 HEADER = (
