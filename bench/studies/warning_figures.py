@@ -11,6 +11,7 @@ import numpy as np
 from bench.studies.warning_subjects import load_subjects
 from firmware_sim.faulty_link import Faults
 from firmware_sim.scenarios import figures, suite
+from firmware_sim.scenarios.placing import KINDS
 from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, Video
 from tripcore_cli.output import print_table, with_progress
 from tripcore_cli.sim_tables import print_suite
@@ -68,6 +69,9 @@ def headline(subjects, options, video):
         advice[name] = figures.advice_figures(ignored, followed)
     print_rows("Warnings by walker", warnings)
     print_rows("Advice by walker", advice)
+    met = figures.encounters(results.followed, lambda e: e.height <= figures.HIGHEST_ADVISED)
+    stops = {kind: figures.Share.among(e.stopped for e in met if e.kind == kind) for kind in KINDS}
+    print_rows("Stops at obstacles up to 15 cm high", {"stop": stops})
     bands = [(f"{risk:.2f}", share) for risk, share in figures.calibration(results.steady)]
     print_table("Risk against what happened", ["mean risk", "contacts"], bands)
     low = figures.encounters(results.steady, lambda e: e.contact and abs(e.height) < figures.LOWEST)
