@@ -11,8 +11,10 @@ import numpy as np
 import pytest
 import typer
 
+import tripcore
 from firmware_sim.floor.forces import generated_steps
 from firmware_sim.walks import generated_walk
+from tests.controller.walking import Stroll
 from tests.labfiles.writers import markers_of, write_c3d
 from tests.loop.rig import udp
 from tests.loop.running import Running
@@ -28,10 +30,17 @@ def blocks(page, language):
 
 
 def a_readers_own_data():
-    """What the examples leave to the reader: a walk file, and people's footsteps."""
+    """What the examples leave to the reader: a walk file, a sample, a frame and footsteps."""
     write_c3d(Path("walk.c3d"), markers_of(generated_walk(5), scale=1000))
     steps = {f"steps_{person}": generated_steps(person, 20) for person in (1, 2, 3)}
-    return steps | {"new_steps": [np.repeat(step, 10) for step in steps["steps_1"][:3]]}
+    stroll = Stroll(tripcore.Controller())
+    (t, depth, camera, _), (_, left, right) = stroll.frame(0), stroll.sample(0)
+    return dict(
+        steps,
+        new_steps=[np.repeat(step, 10) for step in steps["steps_1"][:3]], tripcore=tripcore, t=t,
+        controller=stroll.controller, left_ankle=left, right_ankle=right, depth=depth,
+        camera=camera,
+    )  # fmt: skip
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
@@ -58,7 +67,7 @@ def test_commands_and_options_exist():
     shown = set()
     for page in PAGES:
         text = page.read_text().replace("\\\n", " ")
-        for line in re.findall(r"(?:^|`|bin/)tripcore ([a-z][^`\n#]*)", text, re.MULTILINE):
+        for line in re.findall(r"(?:^ *|`|bin/)tripcore ([a-z][^`\n#]*)", text, re.MULTILINE):
             name, *words = shlex.split(line.replace("'", ""))
             if name not in commands and not any(word.startswith("--") for word in words):
                 continue  # a sentence that begins with the project's name

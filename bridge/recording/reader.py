@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 from mcap import records
 from mcap.exceptions import McapError
@@ -66,6 +67,8 @@ def _chunk_contents(path: Path) -> Iterator[records.McapRecord]:
     """Unpacking depth costs more than merging it, so other threads do that ahead of the caller."""
     pending: deque[Future[list[records.McapRecord]]] = deque()
     damage = None
+    # Once it has freed a block this large, glibc keeps each chunk's pages instead of mapping anew.
+    np.empty(16 * 2**20, np.uint8)
     with ThreadPoolExecutor(2) as pool:
         chunks = (r for r in _top_level_records(path) if isinstance(r, records.Chunk))
         while True:
