@@ -42,7 +42,8 @@ def histograms(benchmarks):
             label = f"{name}: {figures.format(*np.percentile(micros, [50, 99, 100]))}"
             axes.hist(micros, np.geomspace(1, 20000, 140), histtype="step", label=label)
         axes.set(xscale="log", yscale="log", xlabel="µs", ylabel="count")
-        axes.legend(fontsize="small")
+        axes.set_ylim(top=10 * axes.get_ylim()[1])  # room for the legend
+        axes.legend(fontsize="small", loc="upper right")
     return figure
 
 
