@@ -10,7 +10,7 @@ from tripcore.controller.core cimport Core
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, FORECAST, LEARN, MARKERS,
                                          Event, Verdict)
 from tripcore.controller.snapshot cimport blank_unpredicted
-from tripcore.gait.forecast cimport Forecast, MAX_SWINGS, Swing
+from tripcore.gait.forecast cimport MAX_SWINGS, Swing
 from tripcore.rigid cimport Pose
 
 import numpy as np
@@ -78,13 +78,6 @@ def apply_record(Core core not None, str kind, dict fields, depth=None):
         core.apply(&event, first_pixel)
     if event.kind == DECIDE:
         return {**<dict>event.payload.verdict, "now": event.now, "taken": event.taken}
-
-
-def forecast_of(Core core not None):
-    """The newest forecast, in the feed's frame."""
-    cdef Forecast forecast
-    core.export_forecast(&forecast)
-    return forecast
 
 
 def ground_state_of(Core core not None):
