@@ -12,6 +12,8 @@ from tripcore import Walk
 SPACING = 4.5  # s between boxes, and before the first
 RECOVERY = 2.5  # s more after a changed step, for the wearer to drift back to the recorded path
 APPROACH, DEPARTURE = 3.0, 1.4  # s before and after a box that count as meeting it
+# A box stands only while it is near, since a walk may turn and come back.
+STANDS_BEFORE, STANDS_AFTER = 6.0, 3.0  # s
 LENGTH, WIDTH = 0.10, 0.12  # m
 
 
@@ -52,8 +54,8 @@ def lay_course(walk: Walk) -> list[Obstacle]:
         t, foot = swinging_at(truth, earliest)
         if not earliest <= t <= walk.t[-1] - DEPARTURE:
             break
-        # It stands only while it is near, since a walk may turn and come back.
-        shape = Box(0, 0, LENGTH, WIDTH, placement.height, appears_at=t - 6, vanishes_at=t + 3)
+        shape = Box(0, 0, LENGTH, WIDTH, placement.height)
+        shape = replace(shape, appears_at=t - STANDS_BEFORE, vanishes_at=t + STANDS_AFTER)
         box = in_path(truth, t + placement.later, foot, shape, (1 - 2 * foot) * placement.outward)
         x, y = placement.ahead * math.cos(box.yaw), placement.ahead * math.sin(box.yaw)
         course.append(Obstacle(placement, replace(box, x=box.x + x, y=box.y + y), t))

@@ -14,7 +14,7 @@ from firmware_sim.scene import Scene
 from firmware_sim.walks import in_ground_frame, with_full_body
 from firmware_sim.xsens_computer import Sample
 from tripcore import Walk
-from tripcore.series import POINTS
+from tripcore.series import POINTS, interpolated
 from tripcore.walk import Floats
 
 
@@ -50,19 +50,20 @@ class Stage:
         self.scene = Scene([obstacle.box for obstacle in self.course])
         self.postures = ObjectRing()  # written by the Xsens computer
         self.readings = ObjectRing()  # written by the firmware
-        self._travel = belt_travel(self.walk)
+        # Column by column, or each interpolation would copy the whole walk's.
+        self._travel = np.asfortranarray(np.pad(belt_travel(self.walk), ((0, 0), (0, 1))))
 
     def descriptors(self) -> list[int]:
         return [self.postures.memory.descriptor, self.readings.memory.descriptor]
 
     def travel(self, t: float) -> Floats:
         """What to add to a point in the room to get the ground frame, (3,)."""
-        return np.array([*(np.interp(t, self.walk.t, axis) for axis in self._travel.T), 0])
+        return np.array([np.interp(t, self.walk.t, axis) for axis in self._travel.T])
 
     def as_walked(self, postures: Sequence[Posture]) -> Walk:
         """In the ground frame."""
         t = np.array([posture.t for posture in postures])
-        travel = np.array([self.travel(each) for each in t])
+        travel = interpolated(t, self.walk.t, self._travel)
         fields: dict[str, Any] = {
             name: np.array([each.sample[name] for each in postures])
             + (travel if name in POINTS else 0)

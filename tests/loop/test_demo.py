@@ -5,13 +5,14 @@ import os
 import pty
 import subprocess
 import sys
+import tracemalloc
+from itertools import islice
 
 import pytest
 
-from bridge.wire.receiver import Reading
 from firmware_sim.contact import first_contact
-from firmware_sim.live.outcome import outcome
-from firmware_sim.live.stage import Heard, Posture, Stage
+from firmware_sim.live.outcome import Outcome
+from firmware_sim.live.stage import Posture, Stage
 from firmware_sim.walks import generated_walk
 from firmware_sim.xsens_computer import samples
 from tripcore import Level
@@ -52,13 +53,43 @@ def test_the_lead_runs_from_the_start_of_the_unbroken_warning_to_the_true_contac
     contact = first_contact(stage.walk, stage.course[0].box).time
 
     def summary(*warnings):
-        postures = [Posture(t, t, sample) for t, sample in samples(stage.walk)]
-        warned = [any(a <= t - contact < b for a, b in warnings) for t in stage.walk.t]
-        levels = [Level.CAUTION if each else Level.CLEAR for each in warned]
-        heard = [Heard(t, Reading(level)) for t, level in zip(stage.walk.t, levels, strict=True)]
-        return outcome(stage, postures, heard)
+        outcome = Outcome(stage)
+        for t, sample in samples(stage.walk):
+            warned = any(a <= t - contact < b for a, b in warnings)
+            outcome.add_level(t, Level.CAUTION if warned else Level.CLEAR)
+            outcome.add_posture(Posture(t, t, sample))
+        return outcome.summary()
 
     broken = summary((-4.5, -4.2), (-1.5, -1.0), (-0.6, 0.1))
     assert broken["obstacles"][0]["lead"] == pytest.approx(0.6, abs=0.02)
     assert (broken["warnings"], broken["false_warnings"]) == (3, 1)
     assert summary((-1.0, -0.2), (0.1, 0.3))["obstacles"][0]["lead"] is None
+
+
+def test_a_long_walk_is_scored_whole_in_flat_memory(closer):
+    stage = Stage(generated_walk(40))
+    outcome, walk = Outcome(stage), samples(stage.walk)
+
+    def memory_after(seconds):
+        for t, sample in islice(walk, 60 * seconds):
+            outcome.add_level(t, Level.CLEAR)
+            outcome.add_posture(Posture(t, t, sample))
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    closer.callback(tracemalloc.stop)
+    early, late = memory_after(15), memory_after(25)
+    assert late - early < 50_000  # the postures of those 25 s are 2 MB, and the levels 150 kB
+    hit = [first_contact(stage.walk, obstacle.box) is not None for obstacle in stage.course]
+    assert [each["contact"] for each in outcome.summary()["obstacles"]] == hit and len(hit) > 4
+
+
+def test_boxes_that_went_by_while_the_demo_was_suspended_are_left_out():
+    stage = Stage(generated_walk(24))
+    outcome = Outcome(stage)
+    for t, sample in samples(stage.walk):
+        if not 1 < t < stage.course[1].box.vanishes_at:
+            outcome.add_posture(Posture(t, t, sample))
+    assert [each["time"] for each in outcome.summary()["obstacles"]] == [
+        obstacle.time for obstacle in stage.course[2:]
+    ]

@@ -62,7 +62,7 @@ class Screen:
 
 
 def picture(progress: Progress) -> Group:
-    stage, t, reading = progress.stage, progress.postures[-1].t, progress.reading
+    stage, t, reading = progress.stage, progress.t, progress.reading
     above, aside = Canvas(1, 0.5, 11, 0.1), Canvas(2, 0.225, 5, 0.05)
     origin, axes = _viewpoint(progress)
 
@@ -70,7 +70,7 @@ def picture(progress: Progress) -> Group:
         for canvas in canvases or (above, aside):
             canvas.plot((np.reshape(points, (-1, 3)) - origin) @ axes, character, style)
 
-    recent = stage.as_walked(progress.postures[-TRAIL:])
+    recent = stage.as_walked(list(progress.outcome.postures)[-TRAIL:])
     for side, _, colour, _ in FEET:
         draw(getattr(recent, f"{side}_toe"), ".", colour, aside)
     for box in stage.scene.boxes:
@@ -107,7 +107,7 @@ def picture(progress: Progress) -> Group:
 
 def _viewpoint(progress: Progress) -> tuple[Floats, Floats]:
     """The floor under the recorded pelvis, and axes along its way over the last and next second."""
-    walk, t = progress.stage.ground_walk, progress.postures[-1].t
+    walk, t = progress.stage.ground_walk, progress.t
     assert walk.pelvis is not None
     before, here, after = interpolated(t + np.array([-1, 0, 1]), walk.t, walk.pelvis)
     x, y, _ = after - before + [1e-3, 0, 0]

@@ -12,8 +12,8 @@ from bridge.loop.service import Service
 from bridge.settings import load_settings
 from bridge.wire.layouts import Child as Bit
 from bridge.wire.receiver import Reading
-from firmware_sim.live.outcome import outcome
-from firmware_sim.live.stage import Heard, Posture, Stage
+from firmware_sim.live.outcome import Outcome
+from firmware_sim.live.stage import Stage
 from tripcore_cli.children import other_children
 
 
@@ -21,13 +21,17 @@ from tripcore_cli.children import other_children
 class Progress:
     stage: Stage
     service: Service
-    postures: list[Posture] = field(default_factory=list)
-    heard: list[Heard] = field(default_factory=list)  # levels alone, to keep it small
-    reading: Reading = field(default_factory=Reading)  # the newest, whole
+    outcome: Outcome
+    reading: Reading = field(default_factory=Reading)  # the newest
+
+    @property
+    def t(self) -> float:
+        """Of the newest posture, on the walk's clock."""
+        return self.outcome.postures[-1].t
 
     @property
     def elapsed(self) -> float:
-        return self.postures[-1].t - float(self.stage.walk.t[0])
+        return self.t - float(self.stage.walk.t[0])
 
 
 def play_demo(
@@ -52,19 +56,21 @@ def play_demo(
             stand_in("firmware", "firmware", listen=board),
             stand_in("Xsens computer", "xsens_computer", send_to=service.address),
         ]
-        progress = Progress(stage, service)
+        outcome = Outcome(stage)
+        progress = Progress(stage, service, outcome)
         postures, readings = stage.postures.reader(), stage.readings.reader()
         with service.running(children, explain=False) as rounds:
             for supervisor in rounds:
-                progress.postures += [posture for _, posture in postures.drain()]
                 for _, (t, reading) in readings.drain():
                     progress.reading = reading
-                    progress.heard.append(Heard(t, Reading(reading.level)))
+                    outcome.add_level(t, reading.level)
+                for _, posture in postures.drain():
+                    outcome.add_posture(posture)
                 if supervisor.children["Xsens computer"].done:
                     break
-                if progress.postures and progress.postures[-1].t < stage.walk.t[-1]:
+                if outcome.postures and progress.t < stage.walk.t[-1]:
                     show(progress)
-    return {**outcome(stage, progress.postures, progress.heard), "timing": service.timing()}
+    return {**outcome.summary(), "timing": service.timing()}
 
 
 def _free_address() -> Address:
