@@ -1,9 +1,11 @@
 """Files that users keep: written atomically, versioned, and never pickled."""
 
+import glob
 import os
+import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -18,6 +20,7 @@ from tripcore.errors import InputError
 PathLike = str | os.PathLike[str]
 MAX_UNPACKED_BYTES = 2**31
 _DAMAGE = (BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, TokenError, ValueError)
+_DRAFT_DIGITS = 12
 
 
 def create(path: Path, *, private: bool = True) -> IO[bytes]:
@@ -26,35 +29,78 @@ def create(path: Path, *, private: bool = True) -> IO[bytes]:
     return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
 
 
+def _real_target(path: PathLike) -> Path:
+    """Behind any link, since replacing the link would leave the old contents where they were."""
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+    return target
+
+
+def _beside(target: Path, ending: str) -> Path:
+    """A hidden name, within the 255 bytes that file systems allow."""
+    name = os.fsencode(target.name)[:230].decode(errors="ignore")
+    return target.with_name(f".{name}.{ending}")
+
+
+def _remove_drafts(target: Path) -> None:
+    """A writer that is killed leaves its draft, with contents that may since be unwanted."""
+    pattern = glob.escape(_beside(target, "").name) + "[0-9a-f]" * _DRAFT_DIGITS
+    for draft in target.parent.glob(pattern):
+        draft.unlink(missing_ok=True)
+
+
 @contextmanager
 def atomic_write(path: PathLike, *, private: bool = True) -> Iterator[IO[bytes]]:
     """Give a file that replaces `path` only once it is whole."""
-    target = Path(path)
-    if not target.parent.is_dir():
-        raise InputError(f"cannot write {target}: there is no folder {target.parent}")
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}")
+    target = _real_target(path)
+    _remove_drafts(target)
+    draft = _beside(target, os.urandom(_DRAFT_DIGITS // 2).hex())
     try:
         with create(draft, private=private) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if not draft.exists():
+            raise InputError(f"cannot write {path}: another program began to write it meanwhile")
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def editing(path: PathLike) -> Iterator[None]:
+    """Wait for the turn to read, change and write `path`. The turn ends with its process."""
+    target = _real_target(path)
+    # SQLite's is the one file lock in the standard library that every system has.
+    try:
+        lock = sqlite3.connect(_beside(target, "lock"), timeout=0.2)
+    except sqlite3.Error as error:
+        raise InputError(f"cannot change {path}: {target.parent} cannot be written to") from error
+    with closing(lock):
+        while not lock.in_transaction:  # in short waits, which Ctrl-C can end
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise InputError(f"cannot lock {path}: {error}") from error
+        _remove_drafts(target)
+        yield
+
+
 def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
     """Every array of an .npz file."""
-    try:
-        with ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError("it unpacks to more than 2 GiB")
-            return {
-                name.removesuffix(".npy"): read_array(archive.open(name), allow_pickle=False)
-                for name in archive.namelist()
-            }
-    except _DAMAGE as error:
-        raise InputError(f"{path} is not a readable .npz file: {error}") from error
+    with Path(path).open("rb") as file:
+        try:
+            with ZipFile(file) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise ValueError("it unpacks to more than 2 GiB")
+                return {
+                    name.removesuffix(".npy"): read_array(archive.open(name), allow_pickle=False)
+                    for name in archive.namelist()
+                }
+        except (*_DAMAGE, OSError) as error:  # a damaged offset or method is an OSError
+            raise InputError(f"{path} is not a readable .npz file: {error}") from error
 
 
 def save_versioned(
