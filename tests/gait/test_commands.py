@@ -49,3 +49,19 @@ def test_a_recording_is_never_overwritten(cli, walk_file, command):
     done = cli(command, walk_file, "--out", walk_file)
     assert done.returncode == 1 and "so it is kept" in done.stderr and done.stderr.count("\n") == 1
     assert walk_file.read_bytes() == before
+
+
+def test_a_profile_is_replaced_only_when_asked(cli, walk_file, tmp_path):
+    Controller().profile().save(profile := tmp_path / "someone.npz")
+    theirs = profile.read_bytes()
+    done = cli("train", walk_file, "--out", profile)
+    assert done.returncode == 1 and "--replace" in done.stderr and profile.read_bytes() == theirs
+    done = cli("train", walk_file, walk_file, "--out", profile, "--replace", "--json")
+    assert json.loads(done.stdout)["walks"] == 1 and profile.read_bytes() != theirs
+    assert cli("train", walk_file, "--profile", profile, "--out", profile).returncode == 0
+    assert "so it is kept" in cli("train", walk_file, "--out", walk_file, "--replace").stderr
+
+
+def test_predictions_are_for_their_owner_only(cli, walk_file, tmp_path):
+    cli("predict", walk_file, "--out", tmp_path / "steps.csv", umask=0o022)
+    assert (tmp_path / "steps.csv").stat().st_mode & 0o777 == 0o600

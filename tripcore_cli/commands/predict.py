@@ -39,7 +39,7 @@ def command(
     controller = Controller(belt_speed, predictor=predictor, profile=profile)
     recording = load_walk(walk, mapping)
     predicted, reasons = 0, 0
-    with atomic_write(out, private=False) as file:
+    with atomic_write(out) as file:
         for first in with_progress(range(0, len(recording.t), BLOCK), "Predicting"):
             part = part_of(recording, slice(first, first + BLOCK))
             verdicts = controller.run(part)

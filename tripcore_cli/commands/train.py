@@ -13,6 +13,15 @@ from tripcore_cli.overwriting import check_output, loads_with
 from tripcore_cli.walk_options import MappingOption, WalkFiles, load_walk
 
 
+def _check_out(out: Path, start: Path | None, replace: bool) -> None:
+    """Nothing in a profile says whose it is, so only the one that is being continued may go."""
+    check_output(out, loads_with(Profile.load), "a gait profile")
+    if out.exists() and out.stat().st_size and not (replace or (start and start.samefile(out))):
+        raise InputError(
+            f"{out} already holds a gait profile: choose another name, or add --replace"
+        )
+
+
 def command(
     walks: WalkFiles,
     out: Annotated[Path, typer.Option(metavar="FILE.npz", help="Where to write the profile.")],
@@ -23,6 +32,9 @@ def command(
         ),
     ] = False,
     profile: ProfileOption = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace the profile that is at --out.")
+    ] = False,
     mapping: MappingOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -31,13 +43,15 @@ def command(
 
     if population and profile is not None:
         raise InputError("a population prior is fitted afresh: leave out --profile")
-    check_output(out, loads_with(Profile.load), "a gait profile")
     start = None if profile is None else Profile.load(profile)
+    _check_out(out, profile, replace)
+    walks = list({path.resolve(): path for path in walks}.values())
     recordings = (load_walk(path, mapping) for path in with_progress(walks, "Reading walks"))
     if population:
         fitted = fit_prior(list(recordings), progress=with_progress)
     else:
         fitted = fit_profile(recordings, start)
+    _check_out(out, profile, replace)  # again, since fitting can take minutes
     fitted.save(out)
 
     results: dict[str, object] = {"out": str(out), "walks": len(walks)}
