@@ -1,4 +1,9 @@
 import json
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,9 +11,11 @@ from typer.testing import CliRunner
 
 from bridge.floor.recordings import RecordingReader
 from firmware_sim.floor.forces import generated_steps
+from tests.test_stored import kill_while_writing
 from tests.walker.floors import LAYOUT, record, route
-from tripcore import InputError
+from tripcore import Gallery, InputError
 from tripcore.walker.floor.gains import StripeGains
+from tripcore_cli.commands.enroll import command as enroll
 from tripcore_cli.main import build_app
 
 
@@ -60,7 +67,73 @@ def test_a_name_is_only_text(tmp_path):
     np.savez("walk", force=feet(0), rate_hz=100, person=name)
     assert name in run("enroll", "g.npz", "walk.npz")
     run("identify", "g.npz", "walk.npz", "--out", "matrix.svg")
-    assert {path.name for path in tmp_path.iterdir()} == {"walk.npz", "g.npz", "matrix.svg"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "walk.npz", "g.npz", ".g.npz.lock", "matrix.svg",
+    }  # fmt: skip
+
+
+def test_two_enrolments_at_once_are_both_kept(monkeypatch):
+    for person, name in enumerate("AB"):
+        np.savez(name, force=feet(person), rate_hz=100)
+    both_have_read, save = threading.Barrier(2), Gallery.save
+
+    def save_together_if_possible(gallery, path):
+        with suppress(threading.BrokenBarrierError):
+            both_have_read.wait(1)
+        save(gallery, path)
+
+    monkeypatch.setattr(Gallery, "save", save_together_if_possible)
+    Path("link.npz").symlink_to("g.npz")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(enroll, map(Path, ("g.npz", "link.npz")), ([Path("A.npz")], [Path("B.npz")])))
+    assert Gallery.load("g.npz").people == {"A": 20, "B": 20}
+
+
+def test_a_removed_person_is_gone_from_behind_a_link_and_from_drafts(tmp_path):
+    (store := tmp_path / "store").mkdir()
+    people = {"Anna": generated_steps(0, 10), "B": generated_steps(1, 10)}
+    Gallery.enroll(people).save(path := store / "g.npz")
+    Path("link.npz").symlink_to(path)
+    with_anna = path.read_bytes()
+    kill_while_writing(path, with_anna)
+    run("enroll", "link.npz", "--remove", "Anna")
+    assert [each for each in store.iterdir() if each.stat().st_size] == [path]
+    assert list(Gallery.load(path).people) == ["B"]
+
+    kill_while_writing(path, with_anna)  # as she was being enrolled again
+    with pytest.raises(InputError, match="nobody named"):
+        run("enroll", "link.npz", "--remove", "Anna")
+    assert [each for each in store.iterdir() if each.stat().st_size] == [path]
+
+
+@pytest.mark.parametrize("sensor", ["force", "floor"])
+def test_a_recording_counts_once(sensor):
+    for name, seed in (("first", 0), ("second", 1)):
+        signal = feet(0, seed) if sensor == "force" else record(route(0, 20, seed))
+        np.savez(name, **{sensor: signal}, rate_hz=100, person="A")
+    shutil.copy("first.npz", "copy.npz")
+
+    def steps(*arguments):
+        return run("enroll", *arguments, "--json")["people"]["A"]
+
+    once = steps("once.npz", "first.npz")
+    assert steps("g.npz", "first.npz", "first.npz", "copy.npz") == once
+    assert steps("g.npz", "first.npz") == once
+    assert "copy.npz is already enrolled" in run("enroll", "g.npz", "copy.npz")
+    assert 1.8 * once < steps("g.npz", "first.npz", "second.npz") < 2.2 * once
+    assert steps("g.npz", "--remove", "A", "first.npz") == once
+
+
+def test_the_confusion_picture_replaces_only_a_plot():
+    np.savez("A", force=feet(0), rate_hz=100)
+    run("enroll", "g.npz", "A.npz")
+    for out in map(Path, ("matrix.png", "matrix.svg", "matrix.pdf")):
+        out.write_bytes(b"someone's thesis")
+        with pytest.raises(InputError, match="so it is kept"):
+            run("identify", "g.npz", "A.npz", "--out", str(out))
+        out.unlink()
+        for _ in range(2):
+            run("identify", "g.npz", "A.npz", "--out", str(out))
 
 
 def test_floor_recordings():

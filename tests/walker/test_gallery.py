@@ -186,3 +186,27 @@ def test_the_mixtures_agree_with_scipy():
     densities = np.array([multivariate_t(*part, TAIL).pdf(points) for part in parts])
     expected = np.log((densities.T.reshape(5, 7, 3) * shares).sum(axis=2))
     assert np.ptp(Mixtures(shares, means, covariances).log_densities(points) - expected) < 1e-3
+
+
+def test_a_step_that_is_given_again_counts_once():
+    steps = generated_steps(0, 12, rate_hz=500)
+    gallery = Gallery.enroll({"A": steps[:8]}, rate_hz=500)
+    gallery.add("A", steps, rate_hz=500)
+    gallery.add("A", steps, rate_hz=500)
+    assert gallery.people == {"A": 12}
+
+
+def test_a_gallery_of_version_1_opens_whole_even_with_repeated_steps(tmp_path):
+    steps = generated_steps(0, 3) * 2
+    arrays = {
+        "sensor": "force",
+        "floor_gains": [],
+        "names": ["A"],
+        "rates_hz": [100.0],
+        "step_counts": [6],
+        "step_lengths": [len(step) for step in steps],
+        "force": np.concatenate(steps, dtype=np.float32),
+    }
+    save_versioned(tmp_path / "old.npz", "gallery", 1, arrays)
+    Gallery.load(tmp_path / "old.npz").save(tmp_path / "new.npz")
+    assert Gallery.load(tmp_path / "new.npz").people == {"A": 6}

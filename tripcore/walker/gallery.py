@@ -19,7 +19,7 @@ FEWEST_STEPS = 5
 LONGEST_NAME = 200
 FULL_RATE = 100.0  # Hz: faster sampling adds nothing to a step's outline
 _OTHER_UNIT = np.log(5)  # a force this far from everyone's is not a matter of body weight
-_VERSION = 1
+_VERSION = 2  # 1 has no `sources`
 
 
 class Gallery:
@@ -29,12 +29,13 @@ class Gallery:
     >>> gallery.identify(new_steps, rate_hz=100.0).name
 
     A step is a 1-D array from heel strike to toe-off, of either foot, in any one unit. The gallery
-    keeps nothing but each person's steps; models are fitted to them when first needed.
+    keeps each person's steps, and no model: those are fitted when first needed.
     """
 
     def __init__(self, sensor: str = "force") -> None:
         self.sensor = sensor  # a label, such as "floor" or "plate": sensors differ too much to mix
         self.floor_gains: Floats = np.empty(0)  # `StripeGains.state` of the floor, if it is one
+        self.sources: set[tuple[str, str]] = set()  # a name, and a digest of an enrolled file
         self._people: dict[str, Steps] = {}
         self._levels: dict[str, float] = {}
         self._forget_models()
@@ -71,23 +72,24 @@ class Gallery:
         rate_hz: float = 100.0,
         sensor: str | None = None,
     ) -> None:
-        """Enrol a new person, or more steps of a known one."""
-        if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise InputError(f"a name must be printable text, not {name!r:.40}")
-        if len(name) > LONGEST_NAME:
-            raise InputError(f"a name may have {LONGEST_NAME} characters, not {len(name)}")
+        """Enrol a new person, or more steps of a known one. Steps already held are left out."""
+        _check_name(name)
         self.check_sensor(sensor)
         known = self._people.get(name)
         try:
             new = Steps.pack(steps, rate_hz).sound(1 if known else FEWEST_STEPS)
             self._check_unit(new)
-            if known:
-                rate = min(known.rate_hz, new.rate_hz)
-                both = known.at_rate(rate).unpacked() + new.at_rate(rate).unpacked()
-                new = Steps.pack(both, rate).sound(FEWEST_STEPS)
+            rate = min(known.rate_hz, new.rate_hz) if known else new.rate_hz
+            kept = known.at_rate(rate).unpacked() if known else []
+            held = {step.tobytes() for step in kept}
+            kept += [step for step in new.at_rate(rate).unpacked() if step.tobytes() not in held]
+            self._put(name, Steps.pack(kept, rate))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        self._people[str(name)], self._levels[name] = new, new.level
+
+    def _put(self, name: str, steps: Steps) -> None:
+        steps = steps.sound(FEWEST_STEPS)
+        self._people[str(name)], self._levels[name] = steps, steps.level
         self._forget_models()
 
     def remove(self, name: str) -> None:
@@ -95,6 +97,7 @@ class Gallery:
         if name not in self._people:
             raise InputError(f"nobody named {name!r} is in the gallery")
         del self._people[name], self._levels[name]
+        self.sources = {source for source in self.sources if source[0] != name}
         if not self._people:
             self.floor_gains = np.empty(0)
         self._forget_models()
@@ -159,6 +162,7 @@ class Gallery:
             "sensor": self.sensor,
             "floor_gains": self.floor_gains,
             "names": np.array(list(self._people), str),
+            "sources": np.array(sorted(self.sources), str).reshape(-1, 2),
             "rates_hz": [steps.rate_hz for steps in people],
             "step_counts": np.array([len(steps) for steps in people], np.int64),
             "step_lengths": np.concatenate(
@@ -181,10 +185,20 @@ class Gallery:
             bounds = np.cumsum([0, *lengths]).tolist()
             steps = (force[start:end] for start, end in pairwise(bounds))
             for name, rate, count in zip(names, rates, counts, strict=True):
-                gallery.add(name, islice(steps, count), rate)
+                _check_name(name)
+                gallery._put(name, Steps.pack(islice(steps, count), rate))
+            if fields["version"] > 1:
+                gallery.sources = {(str(name), str(digest)) for name, digest in fields["sources"]}
         except (TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: {error}") from error
         return gallery
+
+
+def _check_name(name: object) -> None:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise InputError(f"a name must be printable text, not {name!r:.40}")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"a name may have {LONGEST_NAME} characters, not {len(name)}")
 
 
 def _no_finer_than(steps: Steps, rate_hz: float) -> Steps:

@@ -1,5 +1,6 @@
 """`tripcore enroll`."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -28,21 +29,23 @@ def command(
     from bridge.floor.enrolment import enrol
     from bridge.floor.recordings import RecordingReader
     from bridge.settings import load_settings
+    from tripcore.stored import editing
     from tripcore.walker.gallery import Gallery
 
     if name is not None and not files:
         raise InputError(f"give a recording of {name}")
-    # Loading a file that is there also proves that it is a gallery, and no recording.
-    gallery = Gallery() if files and not gallery_file.exists() else Gallery.load(gallery_file)
-    for person in remove or []:
-        gallery.remove(person)
-    faults = {}
-    if files:
-        settings = load_settings(config)
-        reader = RecordingReader.for_gallery(gallery, settings, rate, sensor, column or ())
-        faults = enrol(gallery, reader, files, name, with_progress)
-    if files or remove:
-        gallery.save(gallery_file)
+    with editing(gallery_file) if files or remove else nullcontext():
+        # Loading a file that is there also proves that it is a gallery, and no recording.
+        gallery = Gallery() if files and not gallery_file.exists() else Gallery.load(gallery_file)
+        for person in remove or []:
+            gallery.remove(person)
+        faults = {}
+        if files:
+            settings = load_settings(config)
+            reader = RecordingReader.for_gallery(gallery, settings, rate, sensor, column or ())
+            faults = enrol(gallery, reader, files, name, with_progress)
+        if files or remove:
+            gallery.save(gallery_file)
     if as_json:
         print_json({"sensor": gallery.sensor, "people": gallery.people, "left_out": faults})
     else:

@@ -8,6 +8,7 @@ import typer
 from tripcore import InputError
 from tripcore_cli import footstep_options as options
 from tripcore_cli.output import JsonFlag, with_progress
+from tripcore_cli.overwriting import check_output
 
 
 def command(
@@ -41,8 +42,10 @@ def command(
         raise InputError("give either recordings or --listen HOST:PORT")
     if listen and (evaluate or out or method != "default"):
         raise InputError("--evaluate, --out and --method need recordings")
-    if out and (out.suffix.lower() not in (".png", ".svg", ".pdf") or out == gallery_file):
-        raise InputError(f"--out needs a .png, .svg or .pdf file of its own, not {out}")
+    if out:
+        if out.suffix.lower() not in (".png", ".svg", ".pdf"):
+            raise InputError(f"--out needs a .png, .svg or .pdf file of its own, not {out}")
+        check_output(out, lambda path: b"Matplotlib v" in path.read_bytes(), "a plot")
     gallery, settings = Gallery.load(gallery_file), load_settings(config, {"floor.listen": listen})
     if not files:
         identification.follow(gallery, settings, as_json)
