@@ -42,6 +42,7 @@ class Service:
             snapshots=settings.view.enabled,
         )
         self._thread = LoopThread(self.loop, settings.realtime)
+        self._records_dropped: int | None = None  # known once a recorded run has ended
 
     @contextmanager
     def running(
@@ -62,6 +63,10 @@ class Service:
         )
         with closing(supervisor), self._thread.running():
             yield self._rounds(supervisor, explain)
+        if recorder := supervisor.children.get("recorder"):
+            status = recorder.context.status
+            never_copied = self.rings.journal.count - status.progress
+            self._records_dropped = status.dropped + never_copied
 
     def _rounds(self, supervisor: Supervisor, explain: bool) -> Iterator[Supervisor]:
         commentary = Commentary(self.loop, self.settings, self.controller.options["calibration"])
@@ -86,12 +91,13 @@ class Service:
 
     def timing(self) -> dict[str, Any]:
         """Durations are in seconds."""
-        loop = self.loop
+        loop, dropped = self.loop, self._records_dropped
         return {
             "verdicts": loop.answer_times.count,
             "missed_slots": loop.slots.missed,
             "samples": loop.samples,
             "rejected": loop.rejected,
+            **({} if dropped is None else {"records_dropped": dropped}),
             "wake_to_verdict": loop.answer_times.summary(),
             "map_and_learning": loop.slack_times.summary(),
             "late_waking": loop.lateness.summary(),

@@ -1,5 +1,6 @@
 """What a recording says about itself, and the names of its parts."""
 
+import base64
 import re
 import tempfile
 import time
@@ -11,12 +12,14 @@ from typing import Any, Self
 import orjson
 
 import tripcore
+from tripcore.errors import InputError
 from tripcore.gait.profile import Profile
 from tripcore.pose.calibration import Calibration
 from tripcore.risk.settings import AdviceLimits
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_NAME = "tripcore"
+HEADER_TOPIC = "header"
 
 
 def part_path(first: Path, number: int) -> Path:
@@ -44,7 +47,7 @@ def _file_bytes(stored: Profile | Calibration) -> bytes:
 
 @dataclass(frozen=True)
 class Header:
-    """Stands at the top of every part."""
+    """Stands at the top of every part, twice, since nothing can be replayed without it."""
 
     controller: dict[str, Any]  # Controller's arguments, with names of attachments for its files
     attachments: dict[str, bytes]  # profile and calibration files, each with its own version
@@ -77,6 +80,12 @@ class Header:
         return cls(options, attachments, settings)
 
     def make_controller(self, **changes: Any) -> tripcore.Controller:
+        try:
+            return self._controller_with(changes)
+        except (TypeError, KeyError) as error:  # version 1 has no checksum here
+            raise InputError(f"the recording's header is damaged: {error!r}") from error
+
+    def _controller_with(self, changes: dict[str, Any]) -> tripcore.Controller:
         with tempfile.TemporaryDirectory() as folder:
             paths: dict[str | None, Path | None] = {None: None}
             for number, (name, contents) in enumerate(self.attachments.items()):
@@ -100,7 +109,14 @@ class Header:
         }
 
     @classmethod
-    def from_metadata(cls, metadata: dict[str, str], attachments: dict[str, bytes]) -> Self:
+    def from_metadata(
+        cls, metadata: dict[str, str], attachments: dict[str, bytes], source: Path
+    ) -> Self:
+        if (version := int(metadata["version"])) > FORMAT_VERSION:
+            raise InputError(
+                f"{source} is a recording of version {version}, and this tripcore reads up to "
+                f"version {FORMAT_VERSION}: upgrade tripcore"
+            )
         return cls(
             orjson.loads(metadata["controller"]),
             attachments,
@@ -109,3 +125,13 @@ class Header:
             float(metadata["epoch"]),
             metadata["written_by"],
         )
+
+    def to_fields(self) -> dict[str, Any]:
+        """The metadata and the attachments as one record."""
+        files = {name: base64.b64encode(data).decode() for name, data in self.attachments.items()}
+        return {"metadata": self.to_metadata(), "attachments": files}
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any], source: Path) -> Self:
+        files = {name: base64.b64decode(text) for name, text in fields["attachments"].items()}
+        return cls.from_metadata(fields["metadata"], files, source)

@@ -41,6 +41,10 @@ def encode_image(image: NDArray[Any], nanoseconds: int) -> bytes:
     return head + np.ascontiguousarray(image).data
 
 
+def is_image(message: bytes) -> bool:
+    return message.startswith(_LITTLE_ENDIAN)
+
+
 def decode_image(message: bytes) -> NDArray[Any]:
     *_, height, width, _, encoding, _, _ = _HEAD.unpack_from(message)
     if encoding.startswith(b"rgb8"):

@@ -1,27 +1,23 @@
-"""Reads a recording from first part to last, in fixed memory, as far as each part is whole."""
+"""Reads a recording from first part to last, in fixed memory, skipping what is damaged."""
 
 import struct
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-import orjson
 from mcap import records
 from mcap.exceptions import McapError
-from mcap.stream_reader import StreamReader, breakup_chunk
+from mcap.stream_reader import StreamReader
 from numpy.typing import NDArray
-from zstandard import ZstdError
 
-from bridge.recording.header import FORMAT_VERSION, METADATA_NAME, Header, later_parts
-from bridge.recording.images import decode_image
+from bridge.recording.chunks import MAX_RECORD_BYTES, Damage, unpacked_chunks
+from bridge.recording.fields import decode_fields
+from bridge.recording.header import HEADER_TOPIC, METADATA_NAME, Header, later_parts
+from bridge.recording.images import decode_image, is_image
+from bridge.recording.topics import topic_with
 from tripcore.errors import InputError
 
-MAX_RECORD_BYTES = 64 * 2**20
-CHUNKS_AHEAD = 4
-_DAMAGE = (McapError, ZstdError, struct.error, ValueError, KeyError, OverflowError)
+_MALFORMED = (McapError, struct.error, ValueError, KeyError, OverflowError, MemoryError)
 
 
 class Record(NamedTuple):
@@ -30,58 +26,59 @@ class Record(NamedTuple):
     image: NDArray[Any] | None  # the picture that was written just before it, if any
 
 
-def _top_level_records(path: Path) -> Iterator[records.McapRecord]:
-    with path.open("rb") as file:
-        yield from StreamReader(file, emit_chunks=True, record_size_limit=MAX_RECORD_BYTES).records
-
-
 def _read_header(path: Path) -> Header:
-    attachments = {}
     try:
-        for record in _top_level_records(path):
+        header = _header_in_chunk(path) or _header_in_metadata(path)
+    except InputError:
+        raise
+    except _MALFORMED as error:
+        raise InputError(f"{path} is not an MCAP file, or its header is damaged") from error
+    if header is None:
+        raise InputError(f"{path} is an MCAP file, but not a tripcore recording")
+    return header
+
+
+def _header_in_chunk(path: Path) -> Header | None:
+    """The copy that has a checksum. Version 1 lacks it."""
+    match next((each for each in unpacked_chunks(path) if not isinstance(each, Damage)), None):
+        case [_, records.Channel(topic=topic), records.Message(data=data)]:
+            if topic == f"/{HEADER_TOPIC}":
+                return Header.from_fields(decode_fields(data), path)
+    return None
+
+
+def _header_in_metadata(path: Path) -> Header | None:
+    attachments = {}
+    with path.open("rb") as file:
+        stream = StreamReader(file, emit_chunks=True, record_size_limit=MAX_RECORD_BYTES)
+        for record in stream.records:
             if isinstance(record, records.Attachment):
                 attachments[record.name] = record.data
             elif isinstance(record, records.Metadata) and record.name == METADATA_NAME:
-                if (version := int(record.metadata["version"])) > FORMAT_VERSION:
-                    raise InputError(
-                        f"{path} is a recording of version {version}, and this tripcore reads up "
-                        f"to version {FORMAT_VERSION}: upgrade tripcore"
-                    )
-                return Header.from_metadata(record.metadata, attachments)
+                return Header.from_metadata(record.metadata, attachments, path)
             elif not isinstance(record, records.Header):
                 break
-    except InputError:
-        raise
-    except _DAMAGE as error:
-        raise InputError(f"{path} is not an MCAP file, or ends within its header") from error
-    raise InputError(f"{path} is an MCAP file, but not a tripcore recording")
+    return None
 
 
-def _unpack(chunk: records.Chunk) -> list[records.McapRecord]:
-    if chunk.uncompressed_size > MAX_RECORD_BYTES:
-        raise ValueError("a chunk is too large")
-    return breakup_chunk(chunk, validate_crc=True)
-
-
-def _chunk_contents(path: Path) -> Iterator[records.McapRecord]:
-    """Unpacking depth costs more than merging it, so other threads do that ahead of the caller."""
-    pending: deque[Future[list[records.McapRecord]]] = deque()
-    damage = None
-    # Once it has freed a block this large, glibc keeps each chunk's pages instead of mapping anew.
-    np.empty(16 * 2**20, np.uint8)
-    with ThreadPoolExecutor(2) as pool:
-        chunks = (r for r in _top_level_records(path) if isinstance(r, records.Chunk))
-        while True:
-            try:
-                while len(pending) < CHUNKS_AHEAD and (chunk := next(chunks, None)):
-                    pending.append(pool.submit(_unpack, chunk))
-            except _DAMAGE as error:
-                damage = error
-            if not pending:
-                break
-            yield from pending.popleft().result()
-    if damage:
-        raise damage
+def _records_of(part: Path) -> Iterator[Record | Damage]:
+    topics: dict[int, str] = {}  # by channel
+    images: dict[int, NDArray[Any]] = {}  # by time, so that none passes for a later record's
+    for chunk in unpacked_chunks(part):
+        if isinstance(chunk, Damage):
+            yield chunk
+            continue
+        for record in chunk:
+            if isinstance(record, records.Channel):
+                topics[record.id] = record.topic[1:]
+            elif isinstance(record, records.Message) and is_image(record.data):
+                images = {record.log_time: decode_image(record.data)}
+            elif isinstance(record, records.Message):
+                fields = decode_fields(record.data)
+                if record.channel_id not in topics:
+                    topics[record.channel_id] = topic_with(fields.keys())
+                if (topic := topics[record.channel_id]) != HEADER_TOPIC:
+                    yield Record(topic, fields, images.pop(record.log_time, None))
 
 
 class Recording:
@@ -90,6 +87,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header = _read_header(path)
+        self._unreadable: list[str] = []
         self.parts = [path, *filter(self._belongs, later_parts(path))]
         self.problems: list[str] = []
         self.dropped = 0  # events and frames; with any, a replay cannot be exact
@@ -99,47 +97,40 @@ class Recording:
     def _belongs(self, part: Path) -> bool:
         try:
             return _read_header(part).run_id == self.header.run_id
-        except InputError:  # the recorder was killed as it began this part
+        except InputError as error:
+            # With no chunk, nothing is lost: the recorder was killed as it began this part.
+            if not all(isinstance(chunk, Damage) for chunk in unpacked_chunks(part)):
+                self._unreadable.append(f"{error}, so it is skipped")
             return False
 
     def __iter__(self) -> Iterator[Record]:
-        self.problems, self.dropped, expected, first_drop = [], 0, 0, None
-        for part in self.parts:
-            try:
-                for record in self._records_of(part):
-                    now, whole_until = record.fields["now"], self.seconds
-                    self.start = now if self.start is None else self.start
-                    self.seconds = max(self.seconds, now - self.start)
-                    if (index := record.fields.get("index")) is not None:
-                        if index < expected:  # written again by a restarted recorder
-                            continue
-                        lost_frame = record.topic == "depth" and record.image is None
-                        self.dropped += index - expected + lost_frame
-                        expected = index + 1
-                        if self.dropped and first_drop is None:
-                            first_drop = whole_until
-                        if lost_frame:
-                            continue
-                    yield record
-            except _DAMAGE:
-                self.problems.append(f"{part.name} is cut short or damaged at {self.seconds:.2f} s")
+        self.problems, self.dropped, expected, first_drop = [*self._unreadable], 0, 0, None
+        self.seconds = 0.0
+        for record in self._sound_records():
+            now, whole_until = record.fields["now"], self.seconds
+            self.start = now if self.start is None else self.start
+            self.seconds = max(self.seconds, now - self.start)
+            if (index := record.fields.get("index")) is not None:
+                if index < expected:  # written again by a restarted recorder
+                    continue
+                lost_frame = record.topic == "depth" and record.image is None
+                self.dropped += index - expected + lost_frame
+                expected = index + 1
+                if self.dropped and first_drop is None:
+                    first_drop = whole_until
+                if lost_frame:
+                    continue
+            yield record
         if self.dropped:
             self.problems.append(
                 f"{self.dropped} records were dropped, the first at {first_drop:.2f} s: an exact "
                 "replay is impossible from there on"
             )
 
-    @staticmethod
-    def _records_of(part: Path) -> Iterator[Record]:
-        channels = {}
-        image = None
-        for record in _chunk_contents(part):
-            if isinstance(record, records.Channel):
-                channels[record.id] = record
-            elif isinstance(record, records.Message):
-                channel = channels[record.channel_id]
-                if channel.message_encoding == "cdr":
-                    image = decode_image(record.data)
+    def _sound_records(self) -> Iterator[Record]:
+        for part in self.parts:
+            for record in _records_of(part):
+                if isinstance(record, Damage):
+                    self.problems.append(f"{part.name} {record.value} at {self.seconds:.2f} s")
                 else:
-                    yield Record(channel.topic[1:], orjson.loads(record.data), image)
-                    image = None
+                    yield record

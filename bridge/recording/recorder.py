@@ -1,5 +1,6 @@
 """The child process that copies the loop's rings into a recording."""
 
+import shutil
 import time
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from bridge.children.context import Context
 from bridge.logs import log
 from bridge.recording.header import Header
-from bridge.recording.writer import RESERVE_BYTES, RecordingWriter
+from bridge.recording.writer import RESERVE_BYTES, ROOM_BYTES, RecordingWriter
 from bridge.settings import Settings
 from tripcore import Controller, InputError
 from tripcore.controller.records import record_of
@@ -27,6 +28,11 @@ def prepare(settings: Settings, controller: Controller) -> dict[str, Any]:
         raise InputError(f"{path} exists, and a recording is never overwritten: choose a new name")
     if not path.parent.is_dir():
         raise InputError(f"cannot record to {path}: there is no folder {path.parent}")
+    if (free := shutil.disk_usage(path.parent).free) < ROOM_BYTES:
+        raise InputError(
+            f"cannot record to {path}: its disk has {free >> 20} MB free, and recording needs "
+            f"more than {ROOM_BYTES >> 20} MB"
+        )
     header = Header.describing(controller, settings.model_dump(mode="json"))
     return {"path": path.absolute(), "header": header}
 
@@ -71,6 +77,12 @@ class Copier:
             self.writer.add_image("colour/image", colour.taken, colour.pixels)
             self.writer.add_record("colour", {"now": colour.taken})
 
+    def sync(self) -> None:
+        """Each event before `progress` is on the disk or counted, once, whenever this life ends."""
+        self.writer.sync()
+        status = self.context.status
+        status.progress, status.dropped = self.events.position, self.dropped
+
     def is_behind(self) -> bool:
         return self.events.position < self.context.rings.journal.count
 
@@ -80,7 +92,7 @@ def record(context: Context, path: Path, header: Header) -> None:
         copier = Copier(context, writer)
         was_paused = False
         while True:
-            going_on = context.beat(working=not writer.paused, dropped=copier.dropped)
+            going_on = context.beat(working=not writer.paused)
             if writer.paused and not was_paused:
                 log.warning(
                     "recording paused: the disk is down to its last %d MB", RESERVE_BYTES >> 20
@@ -90,9 +102,9 @@ def record(context: Context, path: Path, header: Header) -> None:
             if writer.sync_is_due(SYNC_SECONDS):
                 if context.settings.record.colour:
                     copier.copy_colour()
-                writer.sync()
-                context.status.progress = copier.events.position
+                copier.sync()
             elif going_on:
                 time.sleep(POLL_SECONDS)
             elif not copier.is_behind():
+                copier.sync()
                 return

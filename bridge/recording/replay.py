@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import orjson
+
 from bridge.recording.reader import Record, Recording
 from bridge.rings.journal import Snapshot
 from tripcore import Controller, InputError, Level
@@ -36,6 +38,11 @@ def snapshot_of(controller: Controller, now: float) -> Snapshot:
     return Snapshot(now, *ground_state_of(controller), terrain.first, terrain.state, terrain.top_mm)
 
 
+def _text(verdict: dict[str, Any]) -> bytes:
+    """For comparing: as a number, NaN differs even from itself."""
+    return orjson.dumps(verdict, option=orjson.OPT_SORT_KEYS)
+
+
 @dataclass
 class Span:
     """Seconds into the recording during which the replay gave another level."""
@@ -59,7 +66,7 @@ class Comparison:
 
     def add(self, seconds: float, recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
         self.verdicts += 1
-        if not replayed.items() <= recorded.items():
+        if _text({name: recorded.get(name) for name in replayed}) != _text(replayed):
             self.different += 1
             if self.first_difference is None:
                 self.first_difference = seconds

@@ -8,25 +8,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-import orjson
 from mcap.writer import Writer
 from numpy.typing import NDArray
 
 from bridge.recording import images
-from bridge.recording.header import METADATA_NAME, Header, part_path
+from bridge.recording.fields import encode_fields, schema_of
+from bridge.recording.header import HEADER_TOPIC, METADATA_NAME, Header, part_path
 from tripcore.stored import create
 
 PART_BYTES = 2**30
 PART_SECONDS = 3600  # also bounds the index that the writer keeps in memory
 RESERVE_BYTES = 256 * 2**20  # left free on the disk
-
-
-def _json_schema(example: Any) -> dict[str, Any]:
-    if isinstance(example, dict):
-        return {"type": "object", "properties": {k: _json_schema(v) for k, v in example.items()}}
-    if isinstance(example, list):
-        return {"type": "array", "items": _json_schema(example[0])}
-    return {"type": "boolean" if isinstance(example, bool) else "number"}
+# Needed to begin a part. With no margin, a disk at the limit would fill with empty ones.
+ROOM_BYTES = RESERVE_BYTES + 32 * 2**20
 
 
 def _create_part(first: Path) -> IO[bytes]:
@@ -55,7 +49,7 @@ class _Part:
         if example is None:
             schema = self.mcap.register_schema(images.SCHEMA_NAME, "ros2msg", images.SCHEMA)
         else:
-            text = orjson.dumps(_json_schema(example))
+            text = schema_of(example)
             schema = self.mcap.register_schema(f"tripcore.{topic.title()}", "jsonschema", text)
         encoding = "cdr" if example is None else "json"
         self.channels[topic] = self.mcap.register_channel(f"/{topic}", encoding, schema)
@@ -77,7 +71,7 @@ class RecordingWriter:
 
     def add_record(self, topic: str, fields: dict[str, Any]) -> None:
         """`fields["now"]` is its time on the host's monotonic clock."""
-        self._add(topic, fields, self._unix_nanoseconds(fields["now"]), orjson.dumps(fields))
+        self._add(topic, fields, self._unix_nanoseconds(fields["now"]), encode_fields(fields))
 
     def add_image(self, topic: str, now: float, image: NDArray[Any]) -> None:
         stamp = self._unix_nanoseconds(now)
@@ -91,9 +85,12 @@ class RecordingWriter:
         free = shutil.disk_usage(self._path.parent).free
         if (part := self._part) and (part.is_full(self._part_bytes) or free < RESERVE_BYTES):
             self.close()
-        # With no margin, a disk at the limit would fill with empty parts.
-        if not self._part and free > RESERVE_BYTES + 32 * 2**20:
+        if not self._part and free >= ROOM_BYTES:
             self._part = _Part(self._path, self._header)
+            copy = self._header.to_fields()  # the flush below gives it a chunk of its own
+            self._add(
+                HEADER_TOPIC, copy, self._unix_nanoseconds(time.monotonic()), encode_fields(copy)
+            )
         if self._part:
             self._part.mcap.flush()
             os.fsync(self._part.file.fileno())

@@ -28,5 +28,5 @@ def record_walk(path, seconds=8, part_bytes=PART_BYTES, skip=(), **options):
                 rig.send(pack_command(1, Command.MARK, 42))
             while half not in skip and copier.is_behind():
                 copier.copy()
-                writer.sync()
+                copier.sync()
         return SimpleNamespace(path=path, verdicts=rig.verdicts, dropped=copier.dropped)

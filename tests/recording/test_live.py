@@ -1,5 +1,6 @@
 """The recorder and the view as children of a real `tripcore run`, with a real browser."""
 
+import json
 import shutil
 import signal
 from contextlib import ExitStack
@@ -37,6 +38,23 @@ def test_a_killed_recorder_comes_back_and_a_killed_run_leaves_a_readable_file(tm
     assert (len(recording.parts), recording.dropped, comparison.different) == (2, 0, 0)
     times = [record.fields["time"] for record in Recording(path) if record.topic == "body"]
     assert times[-1] > last.time - 1
+
+
+@pytest.mark.parametrize("fault", [False, True])
+def test_the_closing_summary_counts_what_was_not_recorded(tmp_path, fault):
+    (folder := tmp_path / "disk").mkdir()
+    with ExitStack() as closer:
+        run = Running(closer, "run", "--camera", "none", "--record", folder / "a.mcap", "--json")
+        Feed(closer, run.address)
+        run.verdict(lambda verdict: verdict.time > 0.5 and not verdict.children_down)
+        if fault:
+            folder = folder.rename(tmp_path / "unplugged")
+            run.said("restarting the recorder")
+        summary = json.loads(run.stop())
+    recorded = sum(record.topic == "verdict" for record in Recording(folder / "a.mcap"))
+    missing = summary["verdicts"] - recorded
+    assert (missing > 0, summary["records_dropped"] > 0) == (fault, fault)
+    assert summary["records_dropped"] >= missing
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")

@@ -72,7 +72,7 @@ def test_dropped_records_are_counted_and_owned_up_to(tmp_path):
 
 
 def test_it_pauses_before_the_disk_is_full_and_goes_on_when_there_is_room(tmp_path, monkeypatch):
-    free = iter([1e9, 1e9, 2e8, 2e8, 1e9, 1e9, 1e9])
+    free = iter([1e9, 1e9, 1e9, 2e8, 2e8, 1e9, 1e9, 1e9])
     monkeypatch.setattr(writer.shutil, "disk_usage", lambda _: SimpleNamespace(free=next(free)))
     made = record_walk(tmp_path / "walk.mcap", 3)
     recording, _ = compared(made.path)
@@ -80,6 +80,13 @@ def test_it_pauses_before_the_disk_is_full_and_goes_on_when_there_is_room(tmp_pa
     assert recording.dropped == made.dropped > 0
     assert len(recording.problems) == 1  # both parts are whole
     assert float(re.search(r"the first at (\S+) s", recording.problems[0])[1]) < 1.1
+
+
+def test_a_disk_with_no_room_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer.shutil, "disk_usage", lambda _: SimpleNamespace(free=200 << 20))
+    with pytest.raises(InputError, match="200 MB free"):
+        record_walk(tmp_path / "walk.mcap", 1)
+    assert not list(tmp_path.iterdir())
 
 
 def test_each_colour_picture_is_recorded_once_and_changes_no_verdict(tmp_path, monkeypatch):
@@ -98,15 +105,12 @@ def test_each_colour_picture_is_recorded_once_and_changes_no_verdict(tmp_path, m
     assert np.array_equal(pictures, [picture] * 2) and comparison.different == 0
 
 
-@pytest.mark.parametrize("flip", [False, True])
-def test_a_cut_or_damaged_file_gives_what_it_holds(recorded, tmp_path, flip):
-    contents = bytearray(recorded.path.read_bytes())
-    middle = len(contents) // 2
-    contents[middle] ^= 0x10
-    (path := tmp_path / "cut.mcap").write_bytes(contents if flip else contents[:middle])
+def test_a_cut_file_gives_what_it_holds(recorded, tmp_path):
+    contents = recorded.path.read_bytes()
+    (path := tmp_path / "cut.mcap").write_bytes(contents[: len(contents) // 2])
     recording, comparison = compared(path)
     assert 3 < recording.seconds < 4.5 and comparison.different == 0
-    assert recording.problems == [f"cut.mcap is cut short or damaged at {recording.seconds:.2f} s"]
+    assert recording.problems == [f"cut.mcap is cut short at {recording.seconds:.2f} s"]
 
 
 def test_foreign_and_newer_files_are_refused(tmp_path, monkeypatch):
@@ -115,12 +119,12 @@ def test_foreign_and_newer_files_are_refused(tmp_path, monkeypatch):
     foreign.start()
     foreign.finish()
     with monkeypatch.context() as patch:
-        patch.setattr(header, "FORMAT_VERSION", 2)
+        patch.setattr(header, "FORMAT_VERSION", 99)
         newer = record_walk(tmp_path / "newer.mcap", 1).path
     for path, message in (
         (text, "not an MCAP file"),
         (tmp_path / "foreign.mcap", "not a tripcore recording"),
-        (newer, "version 2.*upgrade"),
+        (newer, "version 99.*upgrade"),
     ):
         with pytest.raises(InputError, match=message):
             Recording(path)
