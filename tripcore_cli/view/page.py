@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bridge.address import Address
 from bridge.rings.journal import Snapshot
 from tripcore import InputError
+from tripcore_cli.view.guard import guarding
 from tripcore_cli.view.panel import panel_html
 from tripcore_cli.view.stage import Stage
 
@@ -30,7 +31,8 @@ class Page:
             socket.create_server(listen).close()
         except OSError as error:
             raise InputError(f"cannot show the view on {listen}: {error.strerror}") from error
-        with contextlib.redirect_stdout(io.StringIO()):  # its banner, which ignores `verbose`
+        # Its banner ignores `verbose`.
+        with guarding(listen.host), contextlib.redirect_stdout(io.StringIO()):
             self._server = server = _PrivateServer(*listen, label="tripcore", verbose=False)
         self.url = f"http://{listen.host}:{server.get_port()}"
         server.gui.configure_theme(
