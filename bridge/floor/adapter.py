@@ -1,4 +1,4 @@
-"""The floor adapter's process: it has the loop load the gait profile of whoever is walking."""
+"""The floor adapter's process: it has the loop load the gait profile of the wearer."""
 
 import secrets
 import socket
@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from bridge.children.context import Context
-from bridge.floor.live import LiveFloor, Progress
+from bridge.floor.live import LiveFloor
+from bridge.floor.wearer import WearerSteps
 from bridge.logs import log
 from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command
 from tripcore import InputError
+from tripcore.controller.records import record_of
+from tripcore.walker.evidence import Match
 from tripcore.walker.gallery import Gallery
 
-SURE_STEPS = 5
 SURE = 0.95
 
 
@@ -26,31 +28,34 @@ def switch_profiles(context: Context) -> None:
         if name not in gallery.people:
             log.warning("%s has a gait profile but is not in the floor's gallery", name)
     number, loaded = 2**31 + secrets.randbelow(2**30), None  # clear of other senders' numbers
+    wearer, journal = WearerSteps(), context.rings.journal.reader()
     with (
         closing(LiveFloor(settings, gallery)) as floor,
         socket.socket(type=socket.SOCK_DGRAM) as out,
     ):
         log.info("listening to the floor on %s", floor.address)
         while context.beat(working=floor.working, dropped=floor.dropped):
+            for _, raw in journal.drain():
+                wearer.add_record(*record_of(raw))
             for progress in floor.receive():
-                profile = profile_to_load(progress, names)
-                if profile is None:
+                if not (steps := wearer.add_step(progress.struck, progress.step.force)):
+                    continue
+                match = gallery.identify(steps, floor.layout.rate)
+                if (profile := profile_to_load(match, names)) is None:
                     continue
                 if (progress.step.track, profile) != loaded:
                     number, loaded = number + 1, (progress.step.track, profile)
-                    who = progress.match.name or "a stranger"
-                    log.info("%s is on the floor: gait profile %d", who, profile)
+                    log.info(
+                        "%s is the wearer: gait profile %d", match.name or "a stranger", profile
+                    )
                 # Sent at every step in case one is lost; the loop carries out a number once.
                 out.sendto(
                     pack_command(number, Command.LOAD_PROFILE, profile), context.loop_address
                 )
 
 
-def profile_to_load(progress: Progress, names: Sequence[str]) -> int | None:
-    """0 is the population prior. None while in doubt, as when either of two could be the wearer."""
-    match = progress.match
-    if match.steps < SURE_STEPS or not progress.alone:
-        return None
+def profile_to_load(match: Match, names: Sequence[str]) -> int | None:
+    """0 is the population prior. None while in doubt."""
     if match.name is None:
         return 0 if match.confidence < 1 - SURE else None
     if match.confidence < SURE:

@@ -1,9 +1,11 @@
 """Generated people on one simulated floor."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from firmware_sim.contact import Truth
 from firmware_sim.floor.film import SimulatedFloor
 from firmware_sim.floor.forces import generated_steps
 from firmware_sim.floor.routes import wander
@@ -16,9 +18,19 @@ LAYOUT = Layout()
 NAMES = "ABC"  # people 0, 1 and 2
 
 
-def route(person, steps=16, seed=1, layout=LAYOUT):
-    forces = generated_steps(person, steps, seed, layout.rate)
-    return wander(layout, forces, seed=100 * person + seed)
+def route(person, steps=16, seed=1, layout=LAYOUT, strikes=None):
+    forces = generated_steps(person, steps if strikes is None else len(strikes), seed, layout.rate)
+    placements = wander(layout, forces, 100 * person + seed, strikes)
+    if strikes is None:
+        return placements
+    return [replace(each, time=t) for each, t in zip(placements, strikes, strict=True)]
+
+
+def heel_strikes(walk):
+    """After the first second, in which a floor must be empty."""
+    shoes = Truth(walk).shoes
+    times = np.sort([walk.t[stride.landing] for shoe in shoes for stride in shoe.strides])
+    return times[times > 1]
 
 
 def record(placements, layout=LAYOUT):

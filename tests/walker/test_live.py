@@ -4,19 +4,25 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bridge.floor.adapter import profile_to_load
 from bridge.floor.datagrams import pack_samples
-from bridge.floor.live import LiveFloor, Progress
+from bridge.floor.live import LiveFloor
+from bridge.pacing import sleep_until
 from bridge.settings import load_settings
 from firmware_sim.floor.stream import play
-from tests.loop.running import Feed, Running
+from firmware_sim.walks import generated_walk
+from firmware_sim.xsens_computer import datagrams as feet_datagrams
+from firmware_sim.xsens_computer import samples
+from tests.loop.running import Running
 from tests.loop.waiting import until
-from tests.walker.floors import floor_gallery, record, route
+from tests.walker.floors import floor_gallery, heel_strikes, record, route
 from tripcore import Controller, InputError
 from tripcore.walker.evidence import Match
 from tripcore.walker.gallery import Gallery
@@ -39,9 +45,9 @@ def send(closer):
     return deliver
 
 
-def datagrams(*people):
-    samples = record([step for person in people for step in route(person)])
-    return [pack_samples(at, samples[at : at + 20]) for at in range(0, len(samples), 20)]
+def datagrams(person):
+    signal = record(route(person))
+    return [pack_samples(at, signal[at : at + 20]) for at in range(0, len(signal), 20)]
 
 
 def test_loss_repeats_byte_order_and_a_restarted_sender(send):
@@ -49,12 +55,19 @@ def test_loss_repeats_byte_order_and_a_restarted_sender(send):
     swapped = [np.frombuffer(each, "<f8").astype(">f8").tobytes() for each in stream]
     for walk in (stream[:20] + stream[18:30] + stream[31:], swapped):
         news = [each for datagram in walk for each in send(datagram)]
-        assert 11 <= len(news) <= 17 and news[-1].alone and news[-1].match.name == "B"
+        assert 11 <= len(news) <= 17 and news[-1].match.name == "B"
 
 
-def test_two_walkers_are_not_alone(send):
-    news = [each for datagram in datagrams(0, 1) for each in send(datagram)]
-    assert len(news) > 12 and not any(each.alone for each in news if each.match.steps >= 5)
+def test_steps_are_timed_by_the_promptest_datagrams_even_after_a_restart(send, monkeypatch):
+    clock = SimpleNamespace()
+    monkeypatch.setattr("bridge.floor.live.time", SimpleNamespace(monotonic=lambda: clock.now))
+    for start in (1000, 1100):
+        struck = []
+        for number, datagram in enumerate(datagrams(1), 1):
+            clock.now = start + 0.2 * number + 0.15 * bool(number % 3)  # two in three are late
+            struck += [each.struck - start for each in send(datagram)]
+        errors = [min(abs(t - step.time) for step in route(1)) for t in struck if t > 1]
+        assert len(errors) > 10 and max(errors) < 0.04
 
 
 @pytest.mark.parametrize(
@@ -81,23 +94,20 @@ def test_a_gallery_from_another_sensor_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("name", "confidence", "steps", "alone", "profile"),
+    ("name", "confidence", "profile"),
     [
-        ("B", 0.99, 5, True, 2),
-        ("C", 0.99, 5, True, 0),  # enrolled, with no profile
-        (None, 0.01, 5, True, 0),
-        ("B", 0.9, 5, True, None),
-        (None, 0.3, 5, True, None),
-        ("B", 0.99, 4, True, None),
-        ("B", 0.99, 5, False, None),
+        ("B", 0.99, 2),
+        ("C", 0.99, 0),  # enrolled, with no profile
+        (None, 0.01, 0),
+        ("B", 0.9, None),
+        (None, 0.3, None),
     ],
 )
-def test_a_profile_is_loaded_only_when_sure(name, confidence, steps, alone, profile):
-    progress = Progress(None, Match("B", name, confidence, 0, steps), alone)
-    assert profile_to_load(progress, ["A", "B"]) == profile
+def test_a_profile_is_loaded_only_when_sure(name, confidence, profile):
+    assert profile_to_load(Match("B", name, confidence, 0, 10), ["A", "B"]) == profile
 
 
-def test_the_verdict_says_who_is_on_the_floor(closer, tmp_path):
+def test_the_wearers_profile_is_loaded_and_not_a_passer_bys(closer, tmp_path):
     floor_gallery().save(tmp_path / "gallery.npz")
     Controller().profile().save(tmp_path / "gait.npz")
     (tmp_path / "run.toml").write_text(
@@ -105,13 +115,20 @@ def test_the_verdict_says_who_is_on_the_floor(closer, tmp_path):
         "[profiles]\nB = 'gait.npz'\nA = 'gait.npz'\n"
     )
     run = Running(closer, "run", "--config", tmp_path / "run.toml", "--camera", "none")
-    Feed(closer, run.address)
     floor = "127.0.0.1", int(run.said(r"listening to the floor on [\d.]+:(\d+)")[1])
-    assert run.verdict().walker == 0
-    for person, who, profile in ((0, "A", 2), (50, "a stranger", 0), (1, "B", 1)):
-        samples, line = record(route(person)), f"{who} is on the floor: gait profile {profile}"
-        until(lambda line=line: line in run.log, lambda each=samples: play(each, floor, 5000))
-        run.verdict(lambda verdict, profile=profile: verdict.walker == profile)
+    play(record(route(1)), floor, 5000)  # B crosses alone
+    walk = generated_walk(60, 1.2)
+    signal, start = record(route(0, strikes=heel_strikes(walk))), time.monotonic()
+    for number, (t, sample) in enumerate(samples(walk)):
+        sleep_until(start + t)
+        run.socket.sendto(*feet_datagrams(number, t, sample), run.address)
+        if number and number % 6 == 0:
+            first = 10 * (number // 6 - 1)
+            run.socket.sendto(pack_samples(first, signal[first : first + 10]), floor)
+        if "gait profile" in run.log:
+            break
+    assert re.findall(r"(\w+) is .*: gait profile (\d)", run.log) == [("A", "2")]
+    run.verdict(lambda verdict: verdict.walker == 2)
     run.stop()
 
 
