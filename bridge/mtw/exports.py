@@ -19,6 +19,7 @@ from tripcore.walk import Floats
 MOTION = tuple(f"{quantity}_{axis}" for quantity in ("Acc", "Gyr") for axis in "XYZ")
 FINE_TICKS = 10_000  # a second, in SampleTimeFine
 FASTEST_TURN = 40.0  # rad/s, beyond an MTw's range
+MOST_REPEATS = 0.05  # of a file's packets
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ def _read(path: Path, rate: float | None) -> _Export:
     whole = seen(values)
     if whole.sum() < 2:
         raise InputError(f"{path} has fewer than two whole samples")
+    whole[whole] = _first_arrivals(values[whole, 0])
     counter, motion = values[whole, 0], values[whole, 1:]
     try:
         frames = frame_numbers(counter, len(counter))
@@ -71,6 +73,14 @@ def _read(path: Path, rate: float | None) -> _Export:
         raise InputError(f"{path} is not in m/s2 with gravity and in rad/s, as MT Manager writes")
     rate = rate or _rate(table, whole, frames, motion[:, :3])
     return _Export(int(counter[0]), frames, motion, rate)
+
+
+def _first_arrivals(counter: Floats) -> np.ndarray:
+    """The radio may deliver a packet twice. Many repeats are a restart, and stay to be refused."""
+    steps = map(counter_step, counter[:-1].tolist(), counter[1:].tolist())
+    first = np.zeros(len(counter), bool)
+    first[np.unique(np.cumsum([0, *steps]), return_index=True)[1]] = True
+    return first if first.mean() >= 1 - MOST_REPEATS else np.ones_like(first)
 
 
 def _rate(table: Table, whole: np.ndarray, frames: Floats, force: Floats) -> float:
