@@ -64,11 +64,11 @@ def _read_c3d(path: Path) -> Signal:
     from bridge.labfiles.c3d_file import C3dFile
 
     file = C3dFile(path)
-    types, channels = file.integers("FORCE_PLATFORM:TYPE"), file.integers("FORCE_PLATFORM:CHANNEL")
-    used = int(file.integers("FORCE_PLATFORM:USED").sum())
+    types, channels = file.numbers("FORCE_PLATFORM:TYPE"), file.numbers("FORCE_PLATFORM:CHANNEL")
+    used = int(file.numbers("FORCE_PLATFORM:USED").sum())
     if not 0 < used <= len(types) or len(channels) % len(types):
         raise InputError(f"{path} describes no force plates")
-    matrices, forces = file.floats("FORCE_PLATFORM:CAL_MATRIX"), []
+    matrices, forces = file.numbers("FORCE_PLATFORM:CAL_MATRIX"), []
     for plate, own in enumerate(channels.reshape(len(types), -1)[:used]):
         if not own.any():  # listed, but not recorded
             continue
@@ -83,7 +83,7 @@ def _read_c3d(path: Path) -> Signal:
                 f"{path}: plate {plate + 1} is of type {types[plate]}; types 1 to 3 are read, and "
                 "type 4 with its calibration matrix"
             )
-        own = own[: len(weights)] - 1
+        own = own[: len(weights)].astype(int) - 1
         if len(own) < len(weights) or own.min() < 0 or own.max() >= len(file.analog_labels):
             raise InputError(f"{path}: plate {plate + 1} names analog channels that are not there")
         forces.append(file.analog(own[weights != 0].tolist()) @ weights[weights != 0])

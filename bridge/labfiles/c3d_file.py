@@ -1,158 +1,201 @@
-"""A C3D file's markers and analog channels.
+"""A C3D file's markers, segment poses and analog channels.
 
-The `c3d` library reads the header and the parameters. The frames are records of one size, so NumPy
-takes the channels that are asked for straight out of them.
+The frames are records of one size, so NumPy takes the channels that are asked for straight out of
+them.
 """
 
-import struct
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-import c3d
 import numpy as np
-from c3d.c3d import DEC_to_IEEE_BYTES
 from numpy.typing import NDArray
 
+from bridge.labfiles.c3d_parameters import BLOCK, DAMAGE, Parameters
 from tripcore import InputError
 from tripcore.stored import PathLike
 from tripcore.walk import Floats
 
-BLOCK = 512  # bytes
 SIGNATURE = 0x50  # the file's second byte
-WORD_MAX = 65535  # the header's frame numbers stop here
+WORD = 2**16  # the header's frame numbers stop short of this
 CHUNK = 2**22  # bytes read at a time
-_DAMAGE = (
-    struct.error, AssertionError, AttributeError, IndexError, KeyError, OverflowError, TypeError,
-    ValueError,
-)  # fmt: skip
-
-
-class _Parameters(c3d.Reader):  # type: ignore[misc]
-    def _check_metadata(self) -> None:
-        """The library wants rates to agree to the last bit, which 59.94 Hz files do not."""
+POSE_FLOATS = 17  # a 4 x 4 matrix, column by column, and its reliability
 
 
 class C3dFile:
-    rate: float  # Hz, of the markers
+    rate: float  # Hz, of the markers and the poses
     frames: int
     point_labels: list[str]
+    pose_labels: list[str]
     analog_rate: float  # Hz
     analog_labels: list[str]
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
-        with self.path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with self.path.open("rb") as file, self._decoding():
             if file.read(2)[1:] != bytes([SIGNATURE]):
                 raise InputError(f"{path} is not a C3D file: it lacks the signature")
-            try:
-                self._parameters = _Parameters(file)
-                self._read_layout()
-            except _DAMAGE as error:
-                raise InputError(
-                    f"{path} is truncated or damaged: its C3D parameters cannot be read"
-                ) from error
-        held = max(0, self.path.stat().st_size - self._start) // self._frame_bytes
-        if self.frames == WORD_MAX < held:  # its writer had no way to state more
-            self.frames = max(WORD_MAX, held - self._padding_frames(held))
-        if held < self.frames:
-            raise InputError(f"{path} is truncated: it holds {held} of its {self.frames} frames")
+            self._parameters = Parameters(file)
+            self._read_layout()
 
     def strings(self, name: str) -> list[str]:
-        """A text parameter such as 'ANALOG:UNITS', with its continuations; [] if absent."""
-        texts: list[str] = []
-        for part in range(1, 256):
-            found = self._parameters.get(name + (str(part) if part > 1 else ""))
-            if found is None or found.bytes_per_element != -1 or not found.bytes:
-                break
-            size = max(1, found.dimensions[0]) if found.dimensions else 1
-            cut = (found.bytes[at : at + size] for at in range(0, len(found.bytes), size))
-            texts += [text.decode(errors="replace").strip(" \0") for text in cut]
-        return texts
+        with self._decoding():
+            return self._parameters.strings(name)
 
-    def integers(self, name: str) -> NDArray[np.int64]:
-        """A 16-bit parameter such as 'FORCE_PLATFORM:CHANNEL', flat; empty if absent."""
-        found = self._parameters.get(name)
-        data = found.bytes if found is not None and found.bytes_per_element == 2 else b""
-        return np.frombuffer(data, f"{self._order}i2", len(data) // 2).astype(np.int64)
-
-    def floats(self, name: str) -> Floats:
-        """A real parameter such as 'FORCE_PLATFORM:CAL_MATRIX', flat; empty if absent."""
-        found = self._parameters.get(name)
-        data = found.bytes if found is not None and found.bytes_per_element == 4 else b""
-        data = data[: len(data) // 4 * 4]
-        if self._parameters.proc_type == "DEC":
-            return np.asarray(DEC_to_IEEE_BYTES(data), dtype=float)
-        return np.frombuffer(data, f"{self._order}f4").astype(float)
+    def numbers(self, name: str) -> Floats:
+        with self._decoding():
+            return self._parameters.numbers(name)
 
     def points(self, indices: Sequence[int]) -> Floats:
         """(frames, markers, 3) in the file's units; NaN where a marker was not seen."""
-        words = self._words((4 * np.array(indices, int)[:, None] + np.arange(4)).ravel())
-        words = words.reshape(self.frames, len(indices), 4)
-        positions = words[..., :3] * (self._scale if self._scale > 0 else 1.0)
-        positions[words[..., 3] < 0] = np.nan
-        return positions
+        columns = 4 * np.array(indices, int)[:, None] + np.arange(4)
+        words = self._words(self._start, self._frame_words, self._word_size, columns)
+        return _where_seen(words) * (self._scale if self._scale > 0 else 1.0)
+
+    def pose_origins(self, indices: Sequence[int]) -> Floats:
+        """As `points`, for the segments of a markerless recording."""
+        columns = POSE_FLOATS * np.array(indices, int)[:, None] + [12, 13, 14, 16]
+        return _where_seen(self._words(self._pose_start, self._pose_words, 4, columns))
 
     def analog(self, channels: Sequence[int]) -> Floats:
-        """(samples, channels), scaled to the units of 'ANALOG:UNITS'."""
-        picked = np.array(channels, int)
-        within = np.arange(self._samples_per_frame)[:, None] * len(self.analog_labels) + picked
-        raw = self._words(self._point_words + within.ravel()).reshape(-1, len(picked))
-        try:
-            if self._scale > 0 and self._parameters.analog_format_unsigned:
-                raw %= WORD_MAX + 1
-            gain, scales, offsets = self._parameters.get_analog_transform_parameters()
-        except _DAMAGE as error:
-            raise InputError(f"{self.path} is damaged: its analog scales cannot be read") from error
+        """(samples, channels) in the units of 'ANALOG:UNITS'; NaN where nothing was recorded."""
+        picked, count = np.array(channels, int), len(self.analog_labels)
+        columns = 4 * len(self.point_labels) + count * np.arange(self._samples)[:, None] + picked
+        raw = self._words(self._start, self._frame_words, self._word_size, columns)
+        raw = raw.reshape(-1, len(picked))
+        offsets, scales = self._each_channel("OFFSET", 0), self._each_channel("SCALE", 1)
+        if [text.upper() for text in self.strings("ANALOG:FORMAT")] == ["UNSIGNED"]:
+            raw, offsets = raw % WORD if self._scale > 0 else raw, offsets % WORD
+        if offsets[picked].any():  # then words of 0 are padding, and far from no load
+            raw[~raw.any(axis=1)] = np.nan
+        gain = self.numbers("ANALOG:GEN_SCALE")[:1].prod()
         return np.asarray((raw - offsets[picked]) * (scales[picked] * gain))
 
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except DAMAGE as error:
+            raise InputError(
+                f"{self.path} is truncated or damaged: its C3D parameters cannot be read"
+            ) from error
+
     def _read_layout(self) -> None:
-        parameters, header = self._parameters, self._parameters.header
-        self._order = ">" if parameters.proc_type == "MIPS" else "<"
+        header, number = self._parameters.header, self._parameters.number
+        self.rate = float(header.frame_rate) or number("POINT:RATE") or number("ROTATION:RATE")
         self._scale = float(header.scale_factor)  # negative: the words are floats
-        self._start = (int(header.data_block) - 1) * BLOCK
-        self._point_words = 4 * int(header.point_count)
-        self._frame_words = self._point_words + int(header.analog_count)
-        self._frame_bytes = self._frame_words * (2 if self._scale > 0 else 4)
-        self.rate = float(header.frame_rate) or float(parameters.point_rate)
-        self.frames = int(header.last_frame) - int(header.first_frame) + 1
-        first, last = self.integers("TRIAL:ACTUAL_START_FIELD"), int(parameters.last_frame)
-        if last > WORD_MAX:
-            low, high = first % (WORD_MAX + 1) if len(first) == 2 else (header.first_frame, 0)
-            self.frames = last - (int(low) + (int(high) << 16)) + 1
-        if self._start < BLOCK or self._frame_bytes == 0 or self.frames < 0 or not self.rate > 0:
+        self._word_size = 2 if self._scale > 0 else 4
+        self._start = (header.data_block - 1) * BLOCK
+        if self._start < BLOCK or not 0 < self.rate < np.inf:
             raise ValueError
-        channels = int(parameters.analog_used) if header.analog_count else 0
-        self._samples_per_frame = int(header.analog_count) // max(channels, 1)
-        self.analog_rate = self.rate * self._samples_per_frame
-        self.point_labels = self._labels("POINT:LABELS", int(header.point_count))
-        self.analog_labels = self._labels("ANALOG:LABELS", channels)
+        self.pose_labels = self._labels("ROTATION", self._count("ROTATION:USED"))
+        poses_a_frame = self._count("ROTATION:RATIO") or round(number("ROTATION:RATE") / self.rate)
+        self._pose_words = POSE_FLOATS * len(self.pose_labels) * max(poses_a_frame, 1)
+        self._pose_start = max(self._count("ROTATION:DATA_START") - 1, 0) * BLOCK
 
-    def _padding_frames(self, held: int) -> int:
-        """How many frames' worth of zeros fill the last block."""
-        count = min(held, BLOCK // self._frame_bytes + 1)
-        offset = self._start + (held - count) * self._frame_bytes
-        tail = np.fromfile(self.path, np.uint8, count * self._frame_bytes, offset=offset)
-        return (len(tail) - len(np.trim_zeros(tail, "b"))) // self._frame_bytes
+        size = self.path.stat().st_size
+        end = self._pose_start if self.pose_labels and self._pose_start > self._start else size
+        room = max(0, end - self._start) // self._word_size
+        self.frames, points, analog_words = self._frame_layout(room)
+        self._frame_words = 4 * points + analog_words
+        if self.frames < 0 or not (self._frame_words or self.pose_labels):
+            raise ValueError
+        if self._frame_words and self.frames == WORD - 1 < room // self._frame_words:
+            self.frames = self._frames_before_padding(room // self._frame_words)
+        self._require_whole(self._start, self._frame_words * self._word_size)
+        self.point_labels = self._labels("POINT", points)
+        if points and not 0 < self._pose_start <= size - 4 * self._pose_words * self.frames:
+            self.pose_labels = []  # a program kept their parameters, but not the poses
 
-    def _labels(self, name: str, count: int) -> list[str]:
-        return (self.strings(name) + [""] * count)[:count]
+        channels = self._count("ANALOG:USED")
+        rates_agree = header.analog_per_frame == round(number("ANALOG:RATE") / self.rate)
+        self._samples = header.analog_per_frame
+        if channels and not (rates_agree and self._samples and analog_words % self._samples == 0):
+            self._samples = analog_words // channels
+        self.analog_rate = self.rate * self._samples
+        self.analog_labels = self._labels("ANALOG", self._samples and analog_words // self._samples)
 
-    def _words(self, columns: NDArray[Any]) -> Floats:
-        """(frames, columns) of each frame's words."""
-        is_dec = self._scale <= 0 and self._parameters.proc_type == "DEC"
-        kind = "u4" if is_dec else self._order + ("i2" if self._scale > 0 else "f4")
-        values = np.empty((self.frames, len(columns)))
-        step = max(1, CHUNK // self._frame_bytes)
-        with self.path.open("rb") as file, np.errstate(invalid="ignore"):
-            file.seek(self._start)
-            for at in range(0, self.frames, step):
-                count = min(step, self.frames - at)
-                block = np.fromfile(file, kind, count * self._frame_words).reshape(count, -1)
-                picked = block.take(columns, axis=1)
-                if is_dec:
-                    picked = DEC_to_IEEE_BYTES(picked.tobytes()).reshape(picked.shape)
-                values[at : at + count] = picked
+    def _frame_layout(self, room: int) -> tuple[int, int, int]:
+        """The number of frames, and of the points and the analog words in each.
+
+        The header and the parameters both state these, and either may be wrong. The right ones
+        fill the `room` words that are there. If none do, as in a cut file, the likeliest count.
+        """
+        header, channels = self._parameters.header, self._count("ANALOG:USED")
+        ratio = round(self._parameters.number("ANALOG:RATE") / self.rate)
+        analog = [header.analog_count, channels * header.analog_per_frame, channels * max(ratio, 0)]
+        frames = [*self._long_frame_counts(), header.last_frame - header.first_frame + 1]
+        for count, points, words in product(
+            frames, (header.point_count, self._count("POINT:USED") or header.point_count), analog
+        ):
+            if 0 <= room - count * (4 * points + words) <= BLOCK // self._word_size:
+                return count, points, words
+        counts_channels = header.analog_count == channels and ratio == header.analog_per_frame > 1
+        return frames[0], header.point_count, analog[counts_channels]
+
+    def _long_frame_counts(self) -> list[int]:
+        """Where frame numbers are too high for the header."""
+        first, last = (self.numbers(f"TRIAL:ACTUAL_{end}_FIELD") for end in ("START", "END"))
+        counts = [self._parameters.number(f"POINT:{name}") for name in ("LONG_FRAMES", "FRAMES")]
+        counts = [count for count in counts if count >= WORD]
+        if len(last) == 2 and last[1]:
+            start = first % WORD @ [1, WORD] if len(first) == 2 else None
+            start = self._parameters.header.first_frame if start is None else start
+            counts.insert(0, float(last % WORD @ [1, WORD] - start + 1))
+        return [int(count) for count in counts]
+
+    def _frames_before_padding(self, held: int) -> int:
+        """For a writer that had no way to state more. Zeros fill the last block."""
+        size = self._frame_words * self._word_size
+        count = BLOCK // size + 1
+        offset = self._start + (held - count) * size
+        tail = np.fromfile(self.path, np.uint8, count * size, offset=offset)
+        return max(WORD - 1, held - (len(tail) - len(np.trim_zeros(tail, "b"))) // size)
+
+    def _require_whole(self, start: int, frame_bytes: int) -> None:
+        room = max(0, self.path.stat().st_size - start)
+        if room < self.frames * frame_bytes:
+            raise InputError(
+                f"{self.path} is truncated: it holds {room // frame_bytes} of its "
+                f"{self.frames} frames"
+            )
+
+    def _count(self, name: str) -> int:
+        return int(self._parameters.number(name)) % WORD
+
+    def _labels(self, group: str, count: int) -> list[str]:
+        return (self.strings(f"{group}:LABELS") + [""] * count)[:count] if count else []
+
+    def _each_channel(self, name: str, default: float) -> Floats:
+        values, count = self.numbers(f"ANALOG:{name}"), len(self.analog_labels)
+        if len(values) in (0, 1):
+            return np.full(count, values[0] if len(values) else default, float)
+        if len(values) < count:
+            raise InputError(f"{self.path} is damaged: ANALOG:{name} lacks some channels")
         return values
+
+    def _words(self, start: int, width: int, size: int, columns: NDArray[Any]) -> Floats:
+        """(frames, *columns.shape) from frames of `width` words of `size` bytes."""
+        values = np.empty((self.frames, *columns.shape))
+        if not columns.size:
+            return values
+        self._require_whole(start, width * size)
+        step = max(1, CHUNK // (width * size))
+        with self.path.open("rb") as file, np.errstate(invalid="ignore"):
+            file.seek(start)
+            for at in range(0, self.frames, step):
+                data = file.read(min(step, self.frames - at) * width * size)
+                block = self._parameters.decoded(data, size).reshape(-1, width)
+                values[at : at + step] = block.take(columns, axis=1)
+        return values
+
+
+def _where_seen(words: Floats) -> Floats:
+    """Three coordinates, and a fourth word that is negative if they mean nothing."""
+    positions = words[..., :3].copy()
+    positions[words[..., 3] < 0] = np.nan
+    return positions

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 NO_VALUE = frozenset({"", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"})
 _NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d+|\.)?|[.,]\d+)(e[-+\u2212]?\d+)?", re.IGNORECASE)
-# With both marks in it, a number such as 1.234,5 can be read in only one way.
-_GROUPED = re.compile(r"(-?\d{1,3}([.,\s'])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)")
+# With both marks in it, a number such as 1.234,5 can be read in only one way; and so can 1 234.
+_GROUPED = re.compile(r"(-?\d{1,3}([.,\s'])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+)|(?<![.,]\d{3}))")
 _UNIT = re.compile(
     r"\s*[(\[](?![xyz][)\]])([^()\[\]]*)[)\]]\s*$|[ _](mm|cm|m|ms|s|us|ns)$", re.IGNORECASE
 )
@@ -28,7 +28,7 @@ def to_number(cell: str, decimal: str | None = None) -> float:
     if cell.lower() in NO_VALUE:
         return math.nan
     if grouped := _GROUPED.fullmatch(cell):
-        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}")
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     if decimal == "," and "." in cell:
         raise ValueError(cell)
     return float((cell if decimal == "." else cell.replace(",", ".")).replace("\u2212", "-"))

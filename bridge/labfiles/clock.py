@@ -12,9 +12,9 @@ from tripcore.walk import Floats
 
 TIME = (
     "time", "t", "timestamp", "seconds", "times", "timesec", "timeseconds", "elapsed time",
-    "sim time", "tout",
+    "sim time", "tout", "abs time",
 )  # fmt: skip
-COUNTER = ("frame", "frame number", "frames", "frame no", "frame index", "sample", "field")
+COUNTER = ("frame", "frame number", "frames", "frame no", "frame index", "sample", "field", "item")
 RATE = (
     "data rate", "export frame rate", "frequency", "frame rate", "sample rate", "sampling rate",
     "sampling frequency", "rate", "fps", "rate hz", "fs",

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bridge.labfiles.cells import is_number, listed, plain, split_unit
+from bridge.labfiles.cells import is_number, is_word, listed, plain, split_unit
 from bridge.labfiles.clock import ASK_FOR_RATE, COUNTER, TIME, rate_above
+from bridge.labfiles.faults import Fault
 from bridge.labfiles.header import Header, Row, used_width
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import Options, length_unit, stated_rate
@@ -22,7 +23,7 @@ _AXIS_LAST = re.compile(
 )
 _AXIS_FIRST = re.compile(r"(?:pos(?:ition)?[ _.]?)?([xyz])[ _.:\-]+(.+)", re.IGNORECASE)
 _AXIS_NUMBER = re.compile(r"(.+)_([123])")  # as MATLAB's writetable names a matrix's columns
-Markers = dict[str, tuple[int, ...]]  # a label: its x, y and z columns
+Markers = dict[str, tuple[int, ...]]  # a label: its x, y and z columns, and those of its namesakes
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Layout:
     rate: float | None = None
     units: str | None = None
     frames: str | None = None  # how many rows the header promises
+    stacked: bool = False  # each name stands over an X, a Y and a Z
 
 
 def read_columns(
@@ -59,8 +61,10 @@ def read_columns(
     belts = [column for name in BELTS if (column := header.find(name)) is not None]
     others = [column for column in (time, layout.counter, *belts) if column is not None]
     values = numbers(spatial + others)
+    faults = []
     if layout.frames and layout.frames.isdecimal() and len(values) < int(layout.frames) - 1:
-        raise InputError(f"it is truncated: it holds {len(values)} of {layout.frames} frames")
+        held = f"{len(values)} of the {layout.frames} frames that its header states"
+        faults.append(Fault(f"it holds {held}: it was trimmed, or is truncated"))
     if time is not None:
         values = _without_repeats(values, values[:, len(spatial)])
     by_column = dict(zip(others, values[:, len(spatial) :].T, strict=True))
@@ -70,10 +74,12 @@ def read_columns(
         counter=None if layout.counter is None else by_column[layout.counter],
         rate=layout.rate,
     )
-    positions = np.hsplit(values[:, : len(spatial)], len(spatial) // 3)
+    labels = [label for label in selection.labels for _ in layout.markers[label][::3]]
+    positions = np.hsplit(values[:, : len(spatial)], len(labels))
+    body = chosen_points(selection, zip(labels, positions, strict=True))
     units = layout.units or length_unit(header.units[spatial[0]] if header.units else None)
     belt = values[:, -len(belts) :].mean(axis=1) if belts else None
-    return Recording(layout.kind, *chosen_points(selection, positions), timing, units, belt=belt)
+    return Recording(layout.kind, body, timing, units, belt=belt, faults=tuple(faults))
 
 
 def _without_repeats(values: Floats, stamps: Floats) -> Floats:
@@ -85,16 +91,19 @@ def _without_repeats(values: Floats, stamps: Floats) -> Floats:
 
 def find_layout(header: Header) -> Layout:
     rate = rate_above(header)
-    for at, row in enumerate(header.above):
+    # An editor may have turned one row's tabs into spaces.
+    rows = [row[0].split() if used_width(row) == 1 else row for row in header.above]
+    for at, row in enumerate(rows):
         if plain(row[0]) == "markernames":
             return _qualisys(header, [name for name in row[1:] if name], rate)
         if plain(row[0]) == "datarate" and at + 2 < len(header.above):
-            return _trc(header.above[at:])
+            return _trc(rows[at:])
     stacked = _stacked(header.above)
     time, time_unit = _column(header, TIME)
     return Layout(
         "table", stacked or _flat(header.names), time, time_unit, _column(header, COUNTER)[0], rate,
         length_unit(header.setting("length units", "units", "unit")) or _unit_row(header),
+        stacked=bool(stacked),
     )  # fmt: skip
 
 
@@ -115,7 +124,10 @@ def _unit_row(header: Header) -> str | None:
 
 
 def _triples(names: Row, first: int) -> Markers:
-    return {name: tuple(range(first + 3 * n, first + 3 * n + 3)) for n, name in enumerate(names)}
+    markers: Markers = {}
+    for n, name in enumerate(names):
+        markers[name] = (*markers.get(name, ()), *range(first + 3 * n, first + 3 * n + 3))
+    return markers
 
 
 def _trc(rows: list[Row]) -> Layout:
@@ -165,7 +177,7 @@ def _flat(names: Row) -> Markers:
 
 
 def _stacked(above: list[Row]) -> Markers:
-    """A row of X, Y, Z under a row of names: Vicon, Motive, and pandas' two-level columns."""
+    """A row of X, Y, Z under a row of names: Vicon, Motive, Visual3D, and pandas' two levels."""
     for at in range(len(above) - 1, max(0, len(above) - 4), -1):
         axes = [_AXIS_ALONE.fullmatch(split_unit(cell)[0]) for cell in above[at]]
         if sum(map(bool, axes)) >= 6:
@@ -174,7 +186,9 @@ def _stacked(above: list[Row]) -> Markers:
         return {}
     titled = {plain("".join(row[:2])): row for row in above[:at]}
     quantity = next((row for row in above[:at] if "position" in map(plain, row[2:])), [])
-    rows = (titled.get("name", above[at - 1]), quantity, titled.get("type", []))
+    firsts = [column for column, axis in enumerate(axes) if axis and axis[1] in "xX"]
+    telling = max(above[:at][::-1][:4], key=lambda row: _words_among(row, firsts))
+    rows = (titled.get("name", telling), quantity, titled.get("type", []))
     names, quantities, types = (row + [""] * len(axes) for row in rows)
     name, found = "", []
     for column, axis in enumerate(axes):
@@ -185,3 +199,7 @@ def _stacked(above: list[Row]) -> Markers:
     found.sort()
     markers = _flat([name for _, _, name in found])
     return {label: tuple(found[at][1] for at in triple) for label, triple in markers.items()}
+
+
+def _words_among(row: Row, columns: list[int]) -> int:
+    return len({row[column] for column in columns if column < len(row) and is_word(row[column])})

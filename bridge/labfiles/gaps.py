@@ -1,10 +1,48 @@
-"""Closes the short gaps that a hidden marker leaves."""
+"""Finds the gaps that a hidden marker leaves, and closes the short ones."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tripcore.series import runs, seen
 from tripcore.walk import Floats
+
+CATCHING_UP = 1.5  # times the moves around it; after one lost sample it is 2
+LEAST_JUMP = 0.01  # m beyond that, which noise and rounding do not reach
+DEAD_STOP = 1.2  # m/s; no foot goes from this to perfect rest within a sample
+
+
+def held(t: Floats, position: Floats) -> NDArray[np.bool_]:
+    """The samples in which a lost marker repeats its last position, in metres.
+
+    A foot at rest may repeat exactly too, but it sets off smoothly, whereas a marker that is found
+    again jumps to where it has got. At the walk's ends there is no such jump, only a dead stop.
+    """
+    lost = np.zeros(len(t), bool)
+    if not np.any(position[1:, 0] == position[:-1, 0]):
+        return lost
+    moves = np.linalg.norm(np.diff(position, axis=0), axis=1)
+    moving = np.flatnonzero(moves > 0)
+    if len(moving) < 2:
+        return lost
+    periods = np.diff(t)
+    first, end = runs(moves == 0)  # samples `first` to `end`, with both, are the same
+    release = np.minimum(end, len(moves) - 1)
+    last = len(moving) - 1
+    after = moving[np.minimum(np.searchsorted(moving, end, "right"), last)]
+    before = moving[np.maximum(np.searchsorted(moving, first) - 1, 0)]
+    expected = np.maximum(moves[after], (moves[before] + moves[after]) / 2)
+    expected *= np.maximum(periods[release] / periods[after], 1)  # across dropped rows
+    jumps = moves[release] > CATCHING_UP * expected + LEAST_JUMP
+    for start, stop in zip(first[jumps], end[jumps], strict=True):
+        lost[start + 1 : stop + 1] = True
+    for moved, still, repeats in (
+        (moving[:2], moves[: moving[0]], lost[: moving[0]]),
+        (moving[:-3:-1], moves[moving[-1] + 1 :], lost[moving[-1] + 2 :]),
+    ):
+        # A slow sensor that is logged fast repeats throughout, and its moves are far apart.
+        speed = moves[moved[0]] / abs(t[moved[1]] - t[moved[0]])
+        repeats |= (still == 0) & (speed > DEAD_STOP)
+    return lost
 
 
 def bridged(t: Floats, values: Floats, longest: float) -> Floats:

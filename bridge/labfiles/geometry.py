@@ -1,6 +1,5 @@
 """Finds a recording's unit, up axis and walking direction from how a body is built and moves."""
 
-import logging
 from collections.abc import Mapping
 
 import numpy as np
@@ -55,10 +54,6 @@ def find_unit(
     size, usual = (spread, USUAL_SPREAD) if leg is None else (np.linalg.norm(leg), LEG_LENGTH)
     for unit in ("m", "cm", "mm"):
         if usual[0] <= size * METRES_IN[unit] < usual[1] and spread > 0:
-            if stated and stated != unit:
-                logging.getLogger(__name__).warning(
-                    "the file says %s, but the body's size shows %s: read as %s", stated, unit, unit
-                )
             return unit
     raise InputError(
         f"the ankles are {spread:.3g} apart"

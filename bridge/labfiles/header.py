@@ -37,6 +37,15 @@ class Header:
         return None
 
     @property
+    def titles(self) -> Row:
+        """For each column, the title over its group of columns, such as a device's name; or ''."""
+        at = _row_of_names(self.above, len(self.names)) if self.above else 0
+        over = _padded(self.above[at - 1] if at else [], len(self.names))
+        for column in range(1, len(over)):
+            over[column] = over[column] or over[column - 1]
+        return over
+
+    @property
     def _named_row(self) -> Row:
         return self.above[_row_of_names(self.above, len(self.names))] if self.above else []
 
@@ -55,7 +64,12 @@ def find_header(rows: list[Row]) -> Header | None:
             named, below = above[at], above[-1] if at < start - 1 else []
     if named[:1] in (["#"], ["%"]) and used_width(named) == width + 1:
         named = named[1:]  # a comment mark, which spaces set apart
-    width = used_width(named) or width
+        above = [*above[:at], named, *above[at + 1 :]]
+    if named:
+        # The last columns may lack a name, if the header has cells for them. Without those,
+        # extra values may as well be at the row's start, and would shift every name.
+        cells = min(max(map(len, above[-3:])), len(rows[start]))
+        width = max(used_width(named), min(cells, max(width, *map(used_width, above[-3:]))))
     pairs = [split_unit(cell.lstrip("#% ")) for cell in _padded(named, width)]
     units = [
         unit or under.strip("()[]").lower()
@@ -73,9 +87,16 @@ def _padded(row: Row, width: int) -> Row:
 
 
 def _row_of_names(above: list[Row], width: int) -> int:
-    """Of the last three rows, the one that tells most columns apart; the lower, if they tie."""
-    last = range(len(above) - 1, max(len(above) - 4, -1), -1)
-    return max(last, key=lambda at: min(len(set(above[at]) - {""}), width))
+    """Of the last three rows, the one that tells most columns apart; the lower, if they tie.
+
+    A row that is mostly empty holds titles, each over several columns.
+    """
+
+    def telling(at: int) -> tuple[bool, int]:
+        cells = [cell for cell in above[at] if cell]
+        return 2 * len(cells) > width, min(len(set(cells)), width)
+
+    return max(range(len(above) - 1, max(len(above) - 4, -1), -1), key=telling)
 
 
 def _first_data_row(rows: list[Row]) -> int | None:
@@ -88,20 +109,22 @@ def _first_data_row(rows: list[Row]) -> int | None:
     if not usual.total():
         return None
     text_columns = usual.most_common(1)[0][0]
-    run = 0
+    run, before_footer = 0, None
     for at, row in enumerate(rows):
         numbers, words = _kinds(row)
         strays = len(words - text_columns)
         # One bad cell does not make a row of numbers a header, if it has a header over it.
         headed = at > 0 and 2 * used_width(rows[at - 1]) > used_width(row)
+        # But labels down the first column make settings, which may have a value for each column.
+        headed &= not all(0 in _kinds(each)[1] - text_columns for each in rows[at : at + 2])
         is_data = (headed and numbers > 2 * strays) if strays else (numbers > 0 or run > 0)
         is_data |= not words and "-" not in row  # no values at all; dashes are units
         if not is_data and run and not numbers and 2 * used_width(row) < used_width(rows[at - 1]):
-            return at - run  # a footer
+            before_footer = at - run  # unless data follows
         run = run + 1 if is_data else 0
         if run == 3:
             return at - 2
-    return len(rows) - run if run else None
+    return len(rows) - run if run else before_footer
 
 
 def _kinds(row: Row) -> tuple[int, frozenset[int]]:

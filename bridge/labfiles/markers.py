@@ -19,13 +19,13 @@ FOOT_PARTS = {
         # The lateral malleolus, then the joint's centre, then the foot segment's origin.
         "ank ankle lm fal lmal anklelat anklelateral latankle lateralankle latank anklat lank "
         "ankleout malleoluslat malleoluslateral lateralmalleolus latmalleolus latmal mallat "
-        "malleolus mal ml lma ankl anl anklel lankle ajc anklejc anklejoint anklejointcenter "
-        "anklecenter foot talus"
+        "malleolus mal mall ml lma ankl anl anklel lankle ajc anklejc anklejoint anklejointcenter "
+        "anklecenter tio foot talus"
     ),
     "toe": (
         "toe fm2 mt1+mt5 mt2 toetip toes fm1+fm5 toein+toeout toemed+toelat forefoot2 "
         "meta2 mth2 mth1+mth5 met1+met5 fmh+vmh smh sm fm+vm "
-        "2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux"
+        "2mt 1mt+5mt toebase ball ballfoot bigtoe footindex hallux met foo"
     ),
     "heel": "hee heel fcc cal calc ca heelback heelfoot calcaneus hl",
 }
@@ -34,18 +34,22 @@ PELVIS = (
     "lasi+rasi+lpsi+rpsi lasis+rasis+lpsis+rpsis lias+rias+lips+rips lfwt+rfwt+lbwt+rbwt "
     "lwaistfront+rwaistfront+lwaistback+rwaistback waistlfront+waistrfront+waistlback+waistrback "
     "lasi+rasi+sacr+sacr lasis+rasis+sacr+sacr lasis+rasis+sacrum+sacrum "
-    "lasis+rasis+vsacral+vsacral waistlfront+waistrfront+waistback+waistback hips hip midhip "
-    "lhip+rhip lasi+rasi lasis+rasis lpsi+rpsi lpsis+rpsis sacr sacrum vsacral com centerofmass "
-    "centreofmass"
+    "lasis+rasis+vsacral+vsacral waistlfront+waistrfront+waistback+waistback pelo hips hip "
+    "midhip lhip+rhip lasi+rasi lasis+rasis lpsi+rpsi lpsis+rpsis sacr sacrum vsacral com "
+    "centerofmass centreofmass centerofgravity"
 )
 _SPELLINGS = ("{0}{2}", "{1}{2}", "{2}{0}", "{2}{1}", "{0}t{2}", "p{1}{2}")  # l, left, the part
 _SEPARATOR = re.compile(r"[:_ .\-/]+")
+_ENDING = re.compile(r"(marker|study|4x4|positions?)$")  # of OpenCap, Theia3D and Captury
 _VIRTUAL = re.compile(r"(^|:)V$")  # Cortex marks computed points, as in V_L.Ankle_JC
 _NOT_A_POSITION = re.compile(
     r"(?<![a-z])(vel|velocity|acc|accel|acceleration|force|moment|angle|gyr|gyro|rot|rotation|grf"
     r"|cop)(?![a-z])"
 )
 Mean = tuple[str, ...]  # labels whose mean is one point
+Choices = Mapping[str, list[Mean]]  # for each field of a Walk, the ways to get it, the best first
+FAR_MORE = 1.5  # times as often must a worse marker be seen, to take a better one's place
+HARDLY = 0.1  # of the best subject's samples: less is a leftover of the labelling, not a person
 
 
 def _spelled(side: str, part: str) -> list[str]:
@@ -75,29 +79,49 @@ _MEANS = {field: [(mean, set(mean)) for mean in _means(field)] for field in POIN
 
 @dataclass(frozen=True)
 class Selection:
-    """For each field of a Walk, the ways to get it from this file, the best first."""
+    """What a file's names offer. Its numbers then decide: what is seldom seen gives way."""
 
-    choices: Mapping[str, list[Mean]]
+    subjects: Mapping[str, Choices]
+    given: frozenset[str]  # the fields whose markers the user named
 
     @property
     def labels(self) -> list[str]:
-        every = (label for means in self.choices.values() for mean in means for label in mean)
-        return list(dict.fromkeys(every))
+        means = (mean for each in self.subjects.values() for ways in each.values() for mean in ways)
+        return list(dict.fromkeys(label for mean in means for label in mean))
 
     def points(self, markers: Mapping[str, Floats]) -> tuple[dict[str, Floats], dict[str, str]]:
-        """The points, and the markers that each came from. One that is seldom seen gives way."""
-        points, sources = {}, {}
-        for name, means in self.choices.items():
-            best = 0.0
+        """The walker's points, and the markers that each came from."""
+        bodies = {name: self._body(choices, markers) for name, choices in self.subjects.items()}
+        most = max(feet for *_, feet in bodies.values())
+        present = [name for name, (*_, feet) in bodies.items() if feet >= HARDLY * most]
+        if len(present) > 1 and "" not in present:
+            raise InputError(
+                f"there are several subjects: {listed(present)}; choose with --map subject=NAME"
+            )
+        return bodies[min(present)][:2]
+
+    def _body(
+        self, choices: Choices, markers: Mapping[str, Floats]
+    ) -> tuple[dict[str, Floats], dict[str, str], int]:
+        """Points, their sources, and in how many samples the foot that is seen less is seen."""
+        points, sources, counts = {}, {}, dict.fromkeys(POINTS, 0)
+        for name, means in choices.items():
             for mean in means:
                 parts = [markers[label] for label in mean]
                 point = parts[0] if len(parts) == 1 else np.asarray(sum(parts)) / len(parts)
-                share = int(np.count_nonzero(seen(point))) / max(len(point), 1)
-                if share > 1.5 * best:
-                    points[name], sources[name], best = point, "+".join(dict.fromkeys(mean)), share
-                if best > 2 / 3:
+                count = int(np.count_nonzero(seen(point)))
+                if count > FAR_MORE * counts[name]:
+                    points[name], counts[name] = point, count
+                    sources[name] = "+".join(dict.fromkeys(mean))
+                if FAR_MORE * counts[name] > len(point):
                     break
-        return points, sources
+        for side in ("left", "right"):
+            ankle, shoe = f"{side}_ankle", min(counts[f"{side}_heel"], counts[f"{side}_toe"])
+            if shoe > FAR_MORE * counts[ankle] and not (ankle in self.given and counts[ankle]):
+                counts[ankle] = shoe  # it will be estimated from those two
+                points.pop(ankle, None)
+                sources.pop(ankle, None)
+        return points, sources, min(counts["left_ankle"], counts["right_ankle"])
 
 
 def select_markers(labels: list[str], options: Options) -> Selection:
@@ -116,20 +140,16 @@ def select_markers(labels: list[str], options: Options) -> Selection:
         subjects = {owner: subjects.get(owner, given)}
     walkers = {name: choices for name, choices in subjects.items() if _has_feet(choices)}
     if not walkers and _has_feet(given):
-        return Selection(given)
+        return Selection({"": given}, frozenset(given))
     if not walkers:
         raise InputError(
             "found no left and right ankle; name them with --map left_ankle=NAME "
             f"--map right_ankle=NAME. The markers are: {listed(labels)}"
         )
-    if len(walkers) > 1 and "" not in walkers:
-        raise InputError(
-            f"there are several subjects: {listed(list(walkers))}; choose with --map subject=NAME"
-        )
-    return Selection(walkers.get("") or next(iter(walkers.values())))
+    return Selection(walkers, frozenset(given))
 
 
-def _has_feet(choices: Mapping[str, list[Mean]]) -> bool:
+def _has_feet(choices: Choices) -> bool:
     return all(
         choices.get(f"{side}_ankle") or (choices.get(f"{side}_toe") and choices.get(f"{side}_heel"))
         for side in ("left", "right")
@@ -147,7 +167,7 @@ def _by_subject(labels: list[str]) -> dict[str, dict[str, str]]:
     subjects: dict[str, dict[str, str]] = defaultdict(dict)
     for label in labels:
         for prefix, name in _splits(label):
-            known = _KNOWN.get(name.removesuffix("marker").removesuffix("study"))  # OpenCap's
+            known = _KNOWN.get(_ENDING.sub("", name))
             if known and not _NOT_A_POSITION.search(prefix.lower()):
                 subjects[_VIRTUAL.sub("", prefix)].setdefault(known, label)
                 break

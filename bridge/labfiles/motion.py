@@ -17,16 +17,26 @@ def belt_velocity(walk: Walk) -> Floats:
 
 
 def planted_velocity(t: Floats, left: Floats, right: Floats) -> Floats:
-    """The usual level velocity, (2,), of a foot while it is low."""
-    planted = []
+    """The usual level velocity, (2,), of a foot while it is low.
+
+    A low ankle also rolls on over its heel, which in a pass of a step or two looks like a slow
+    belt. But a belt keeps its walker in place, so it is never far slower than the body travels.
+    """
+    planted, velocities = [], []
     at = scattered(np.arange(len(t) - 1))
     for ankle in (left, right):
         velocity = (ankle[at + 1] - ankle[at]) / (t[at + 1] - t[at])[:, None]
         whole = seen(velocity)
         lowest = np.argsort(ankle[at[whole], 2], kind="stable")[: 1 + int(0.35 * whole.sum())]
         planted.append(velocity[whole][lowest, :2])
-    usual = middle(both) if len(both := np.concatenate(planted)) else np.zeros(2)
-    return np.asarray(usual * (np.hypot(*usual) >= SLOWEST_BELT))
+        velocities.append(velocity[:, :2])
+    usual, travel = _usual(np.concatenate(planted)), _usual((velocities[0] + velocities[1]) / 2)
+    return np.asarray(usual * (np.hypot(*usual) >= max(SLOWEST_BELT, np.hypot(*travel) / 2)))
+
+
+def _usual(velocities: Floats) -> Floats:
+    whole = velocities[seen(velocities)]
+    return middle(whole) if len(whole) else np.zeros(2)
 
 
 def belt_travel(walk: Walk) -> Floats:

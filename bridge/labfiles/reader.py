@@ -1,6 +1,7 @@
 """Picks the reader for a file. Its library is imported only then."""
 
 import importlib
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,12 +27,16 @@ def read_walk(path: PathLike, *, mapping: Mapping[str, str | float] | None = Non
 
     `mapping` says what the file leaves open, as in `{"left_ankle": "LANK", "rate": 100}`. Its
     keys are a Walk's points, and `units`, `up`, `forward`, `rate`, `time` and `subject`.
+    The file's faults are logged as warnings.
     """
-    return read_file(path, mapping=mapping).walk
+    reading = read_file(path, mapping=mapping)
+    for fault in reading.faults:
+        logging.getLogger(__name__).warning("%s: %s", path, fault)
+    return reading.walk
 
 
 def read_file(path: PathLike, *, mapping: Mapping[str, str | float] | None = None) -> Reading:
-    """As `read_walk`, with what was made of the file."""
+    """As `read_walk`, with what was made of the file. The faults are returned, not logged."""
     path, options = Path(path), parse_options({} if mapping is None else mapping)
     suffix = path.suffix.lower()
     if path.is_dir():

@@ -17,7 +17,7 @@ from typing import TextIO
 
 import numpy as np
 
-from bridge.labfiles.cells import is_number, is_word, plain, to_number
+from bridge.labfiles.cells import is_number, plain, to_number
 from bridge.labfiles.header import (
     MAX_HEADER_ROWS,
     VICON_SECTIONS,
@@ -49,6 +49,7 @@ class Table:
         """(rows, columns), NaN where a cell has no value.
 
         `ragged`: the format drops empty cells from a row's end, or adds nameless markers to it.
+        Between spaces any cell may be the one that is missing, so there a short row is refused.
         """
         parts = []
         for first, lines, text in self._blocks():
@@ -116,6 +117,11 @@ class Table:
                     f"{self.path} is truncated: its last line, {line}, has {len(row)} of "
                     f"{width} values"
                 )
+            if len(row) < width and self.separator is None:
+                raise InputError(
+                    f"{self.path}, line {line} is short: it has {len(row)} of {width} values, and "
+                    "spaces do not show which are missing; save it with tabs, or NaN in the gaps"
+                )
             if not ragged and (len(row) < width or "".join(row[width:]).strip()):
                 raise InputError(
                     f"{self.path}, line {line}: {max(used_width(row), min(len(row), width))} "
@@ -153,9 +159,8 @@ def open_table(path: PathLike, *, section: str = "Trajectories") -> Table:
             head = [title, *head[: _next_section([text for _, text in head])]]
     separator = max(SEPARATORS, key=lambda each: _fit(path, head[-1][1], head[-2:][0][1], each))
     for count in (12, MAX_HEADER_ROWS + 1):  # most headers are short, and wide rows cost time
-        rows = [
-            [cell.strip() for cell in _split(path, text, separator)] for _, text in head[:count]
-        ]
+        sample = head[:count] + head[count:][-2:]  # the last rows show what data looks like
+        rows = [[cell.strip() for cell in _split(path, text, separator)] for _, text in sample]
         header = find_header(rows)
         if header and len(header.above) < 7 and len(header.first_row) > 8:
             break
@@ -196,10 +201,15 @@ def _with_nans(line: str, cut: str | None) -> str:
     return f"{cut}{line}{cut}".replace(empty, full).replace(empty, full)[1:-1]
 
 
-def _fit(path: Path, last: str, previous: str, separator: str | None) -> int:
-    """How well a separator cuts two lines into numbers."""
+def _fit(path: Path, last: str, previous: str, separator: str | None) -> float:
+    """How many digits of two lines a separator leaves in numbers.
+
+    Spaces also stand inside cells, as in '2 354,4' and 'Trial 3', so they must do clearly better.
+    """
     cells = [cell.strip() for text in (last, previous) for cell in _split(path, text, separator)]
-    return 2 * sum(map(is_number, cells)) - sum(map(is_word, cells)) * (separator is None)
+    in_numbers = "".join(filter(is_number, cells))
+    weight = 0.5 if len(cells) <= 2 else 0.8 if separator is None else 1.0
+    return weight * sum(map(in_numbers.count, digits))
 
 
 def _decimal_mark(cells: list[str]) -> str | None:

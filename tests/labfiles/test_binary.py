@@ -1,8 +1,10 @@
 """C3D and .npz."""
 
+import re
 import warnings
 
 import c3d
+import ezc3d
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from bridge.labfiles import read_walk
 from bridge.labfiles.c3d_file import C3dFile
 from firmware_sim.walks import generated_walk
 from tests.labfiles.checks import assert_refused, assert_same
-from tests.labfiles.writers import FEET, Y_UP, markers_of, write_c3d
+from tests.labfiles.writers import FEET, Y_UP, as_written_by, markers_of, write_c3d
 from tripcore import InputError
 
 
@@ -20,8 +22,32 @@ def test_c3d_with_analog_channels(walk, tmp_path):
     assert_same(read_walk(path), walk, FEET)
     file = C3dFile(path)
     assert (file.analog_rate, file.analog_labels) == (300, ["F0", "F1", "F2"])
-    assert file.floats("ANALOG:RATE").tolist() == [300]
+    assert file.numbers("ANALOG:RATE").tolist() == [300]
     np.testing.assert_allclose(file.analog([2, 0]), analog[:, [2, 0]], atol=1e-6)
+
+
+@pytest.mark.parametrize("spare", [0, 5000])
+def test_a_header_that_counts_analog_channels_alone(walk, tmp_path, spare):
+    analog = np.random.default_rng(0).normal(size=(5 * len(walk.t), 3))
+    path = write_c3d(tmp_path / "walk.c3d", markers_of(walk, scale=1000), analog=analog)
+    whole = path.read_bytes()
+    miscounted = whole[:4] + (3).to_bytes(2, "little") + whole[6:]
+    path.write_bytes(miscounted + bytes(spare))
+    assert_same(read_walk(path), walk, FEET)
+    np.testing.assert_allclose(C3dFile(path).analog([1]), analog[:, [1]], atol=1e-6)
+    path.write_bytes(miscounted[:-3000])
+    assert_refused(path, "truncated")
+
+
+@pytest.mark.parametrize("spare", [0, 50_000])
+def test_parameters_that_count_what_the_frames_do_not_hold(walk, tmp_path, spare):
+    path = write_c3d(tmp_path / "walk.c3d", markers_of(walk, scale=1000))
+    whole = bytearray(path.read_bytes())
+    for found in list(re.finditer(rb"USED..\x02\x00", whole, re.S))[:2]:  # POINT's and ANALOG's
+        whole[found.end()] = 9
+    path.write_bytes(whole + bytes(spare))
+    assert C3dFile(path).numbers("ANALOG:USED").tolist() == [9]
+    assert_same(read_walk(path), walk, FEET)
 
 
 def test_c3d_of_integers(walk, tmp_path):
@@ -34,6 +60,26 @@ def test_c3d_of_integers(walk, tmp_path):
     with (tmp_path / "walk.c3d").open("wb") as file, warnings.catch_warnings(action="ignore"):
         writer.write(file)
     assert_same(read_walk(tmp_path / "walk.c3d"), walk, FEET, tolerance=0.002)
+
+
+@pytest.mark.parametrize("processor", ["DEC", "SGI"])
+def test_c3d_of_other_processors(walk, tmp_path, processor):
+    analog = np.random.default_rng(0).normal(size=(2 * len(walk.t), 3))
+    path = write_c3d(tmp_path / "walk.c3d", markers_of(walk, scale=1000), analog=analog)
+    path.write_bytes(as_written_by(processor, path.read_bytes()))
+    assert_same(read_walk(path), walk, FEET)
+    np.testing.assert_allclose(C3dFile(path).analog([0, 1, 2]), analog, atol=1e-6)
+    if processor == "DEC":  # ezc3d reads no SGI files
+        np.testing.assert_allclose(ezc3d.c3d(str(path))["data"]["analogs"][0].T, analog, atol=1e-6)
+
+
+def test_real_c3d_files_as_ezc3d_reads_them(data):
+    for path in (data / "files/c3d").iterdir():
+        ours, theirs = C3dFile(path), ezc3d.c3d(str(path))["data"]
+        points = ours.points(range(len(ours.point_labels)))
+        np.testing.assert_allclose(points, theirs["points"][:3].T, atol=1e-6)
+        analog = ours.analog(range(len(ours.analog_labels)))
+        np.testing.assert_allclose(analog, theirs["analogs"][0].T, atol=1e-6)
 
 
 def test_c3d_beyond_255_markers(walk, tmp_path):

@@ -10,7 +10,7 @@ from bridge.labfiles.assemble import assemble
 from bridge.labfiles.geometry import turning
 from bridge.labfiles.markers import select_markers
 from bridge.labfiles.options import AXES, Options
-from bridge.labfiles.recording import Recording, Timing
+from bridge.labfiles.recording import Body, Recording, Timing
 from firmware_sim.walks import generated_walk
 from tests.labfiles.checks import assert_refused, assert_same
 from tests.labfiles.writers import FEET, csv_lines, markers_of, trc_lines, write_lines
@@ -37,7 +37,7 @@ def test_marker_sets(name):
     wanted, others = (part.split() for part in MARKER_SETS[name].split("|"))
     left = others + wanted
     right = [label.replace("L", "R", 1) for label in left]
-    choices = select_markers(left + right, Options()).choices
+    choices = select_markers(left + right, Options()).subjects.popitem()[1]
     assert [choices[field][0][0] for field in FEET[::2]] == wanted
     assert [choices[field][0][0] for field in FEET[1::2]] == right[-3:]
 
@@ -79,7 +79,7 @@ def test_units_and_axes_of_every_real_walk_from_its_ankles_alone(data):
         truth = read_walk(path)
         for turn, scale in itertools.islice(cases, 5):
             points = markers_of(truth, FEET[:2], scale, turn)
-            recording = Recording("", points, dict.fromkeys(points, ""), Timing(rate=60))
+            recording = Recording("", Body(points, dict.fromkeys(points, "")), Timing(rate=60))
             assert_same(assemble(recording, Options(), "").walk, truth)
 
 

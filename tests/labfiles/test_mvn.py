@@ -50,9 +50,9 @@ def test_version_4(walk, saved):
     assert_same(read_walk(saved(mvnx_text(walk, blocks=VERSION_4_BLOCKS))), walk, EVERYTHING)
 
 
-@pytest.mark.parametrize("chunk", [97, 1000, 1531])
-def test_frames_may_be_cut_anywhere_between_reads(short, saved, monkeypatch, chunk):
-    monkeypatch.setattr(mvnx, "CHUNK", chunk)
+@pytest.mark.parametrize("batch", [1, 7])
+def test_frames_are_joined_across_batches(short, saved, monkeypatch, batch):
+    monkeypatch.setattr(mvnx, "BATCH", batch)
     assert_same(read_walk(saved(mvnx_text(short))), short, EVERYTHING)
 
 

@@ -88,6 +88,19 @@ def test_trc(walk, tmp_path, form):
     assert_same(read_walk(write_lines(tmp_path / "walk.trc", lines)), walk, FEET)
 
 
+@pytest.mark.parametrize("digits", [0, 1])
+def test_a_trc_with_spaces_for_thousands(walk, tmp_path, digits):
+    markers = {
+        name: at + np.array([2000, 0, 0]) for name, at in markers_of(walk, scale=1000).items()
+    }
+    lines = trc_lines(walk.t, markers)
+    for at, row in enumerate(np.hstack(list(markers.values())), 6):
+        cells = lines[at].split("\t")[:2] + [f"{value:_.{digits}f}" for value in row]
+        lines[at] = "\t".join(cells).replace(".", ",").replace("_", " ")
+    read = read_walk(write_lines(tmp_path / "walk.trc", lines))
+    np.testing.assert_allclose(read.left_ankle, markers["LANK"] / 1000, atol=0.0006)
+
+
 def test_a_filler_on_every_axis_is_a_gap(walk, tmp_path):
     markers = markers_of(walk, scale=1000)
     markers["LANK"][100:103] = -9999
@@ -163,6 +176,7 @@ def with_cell(line, cell):
         (with_cell(90, "1,5"), "line 90: 20 values under 19 columns"),
         (lambda lines: [*lines[:50], lines[50][:40], *lines[51:]], "line 51: 5 values under 19"),
         (lambda lines: [*lines[:9], lines[10], lines[9], *lines[11:]], "backwards at sample 10"),
+        (lambda lines: [lines[0], *("1," + row for row in lines[1:])], "20 values under 19"),
         (lambda lines: lines[:1], "no rows of numbers"),
         (lambda lines: lines[:2], "one sample"),
         (lambda lines: lines[1:], "no markers"),
@@ -189,8 +203,9 @@ def test_truncated_and_utf16_text(walk, tmp_path):
     assert_refused(path, "truncated")
     path.write_text(text, encoding="utf-16")
     assert_refused(path, "UTF-16")
-    lines = trc_lines(walk.t, markers_of(walk, scale=1000))
-    assert_refused(write_lines(tmp_path / "walk.trc", lines[:-40]), "truncated.*200 of 240")
+    text = "\n".join(trc_lines(walk.t, markers_of(walk, scale=1000)))
+    (path := tmp_path / "walk.trc").write_text(text[: text.rindex("\n", 0, -4000) + 50])
+    assert_refused(path, "truncated")
 
 
 def test_a_table_with_text_and_settings(tmp_path):

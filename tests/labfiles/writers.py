@@ -1,5 +1,7 @@
 """Writes a walk as labs' programs do."""
 
+import math
+
 import numpy as np
 
 MVN_SEGMENTS = (  # noqa: SIM905
@@ -62,6 +64,32 @@ def write_c3d(path, markers, rate=60, units="mm", analog=None):
         file["data"]["analogs"] = analog.T[None]
     file.write(str(path))
     return path
+
+
+def as_written_by(processor, intel):
+    """A C3D file of floats, with the numbers of a "DEC" or an "SGI" processor."""
+    file = bytearray(intel)
+
+    def convert(start, end, size):
+        values = np.frombuffer(intel[start:end], {2: "<i2", 4: "<f4"}[size])
+        if processor == "SGI":
+            values = values.byteswap()
+        elif size == 4:  # the exponent is 2 more, and the high word comes first
+            values = (4 * values).view("<u2").reshape(-1, 2)[:, ::-1]
+        file[start:end] = values.tobytes()
+
+    for field in ((2, 12, 2), (12, 16, 4), (16, 20, 2), (20, 24, 4)):
+        convert(*field)
+    convert((intel[16] - 1) * 512, len(intel), 4)
+    file[515], at = {"DEC": 85, "SGI": 86}[processor], 516
+    while letters := abs(int.from_bytes(intel[at : at + 1], signed=True)):
+        link = at + 2 + letters
+        convert(link, link + 2, 2)
+        if intel[at + 1] < 128 and (size := intel[link + 2]) in (2, 4):
+            start = link + 4 + intel[link + 3]
+            convert(start, start + size * math.prod(intel[link + 4 : start]), size)
+        at = link + int.from_bytes(intel[link : link + 2], "little")
+    return bytes(file)
 
 
 def mvn_arrays(walk):

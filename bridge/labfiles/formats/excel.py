@@ -72,7 +72,7 @@ def _read_book(book: CalamineWorkbook, options: Options) -> Recording:
         units="m",
     )
     recording = replace(read_columns(sheet.header, layout, sheet.numbers, options), z_up=True)
-    require_moving_feet(recording.points)
+    require_moving_feet(recording.body.points)
     if plain(ORIENTATIONS) not in titles:
         return recording
     del sheet
@@ -83,14 +83,14 @@ def _read_book(book: CalamineWorkbook, options: Options) -> Recording:
 def _rotations(sheet: "_Sheet", recording: Recording) -> dict[str, Floats]:
     found = {
         ROTATION_OF[name]: [sheet.header.find(f"{label} q{part}") for part in range(4)]
-        for name, label in recording.sources.items()
+        for name, label in recording.body.sources.items()
         if name in ROTATION_OF
     }
     names = [name for name, columns in found.items() if None not in columns]
     if not names:
         return {}
     values = sheet.numbers([column or 0 for name in names for column in found[name]])
-    if len(values) != len(next(iter(recording.points.values()))):
+    if len(values) != len(next(iter(recording.body.points.values()))):
         raise InputError(f"'{ORIENTATIONS}' and '{POSITIONS}' have different numbers of rows")
     return dict(zip(names, np.hsplit(values, len(names)), strict=True))
 

@@ -27,10 +27,9 @@ def read(path: Path, options: Options) -> Recording:
         raise InputError(f"it is no walk: it has no '{time}' among {listed(list(arrays))}")
     selection = select_markers([name for name in arrays if arrays[name].ndim > 0], options)
     count = len(arrays[selection.labels[0]])
-    markers = [_numbers(arrays, label, count, 3) for label in selection.labels]
-    points, sources = chosen_points(selection, markers)
+    markers = [(label, _numbers(arrays, label, count, 3)) for label in selection.labels]
     return Recording(
-        "npz", points, sources,
+        "npz", chosen_points(selection, markers),
         Timing(_numbers(arrays, time, count) if time in arrays else None, "s", exact=True),
         units="m",
         z_up=True,

@@ -15,6 +15,8 @@ def read(path: Path, options: Options) -> Recording:
     layout = find_layout(table.header)
     # A name that stands over three columns makes the table wider than its row of names.
     width = 1 + max((max(columns) for columns in layout.markers.values()), default=0)
+    if layout.stacked and table.separator != ",":  # with commas, more cells may be decimals
+        width = max(width, len(table.header.first_row) - (table.header.first_row[-1] == ""))
     more = [""] * (width - len(table.header.names))
     header = replace(table.header, names=table.header.names + more, units=table.header.units + more)
     ragged = layout.kind == "TRC" or table.sectioned
