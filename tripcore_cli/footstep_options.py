@@ -23,7 +23,10 @@ SensorOption = Annotated[
 ]
 ColumnOption = Annotated[
     list[str] | None,
-    typer.Option("--column", help="Each foot's vertical force in a table: its name or number."),
+    typer.Option(
+        "--column",
+        help="Each foot's vertical force in a table: its name or number, or A+B for a sum.",
+    ),
 ]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", help="Settings whose floor section describes the floor.")

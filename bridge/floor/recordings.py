@@ -20,6 +20,8 @@ from tripcore.walker.floor.reader import FloorReader
 from tripcore.walker.gallery import Gallery
 from tripcore.walker.steps import Steps, checked_rate
 
+LIGHTEST_STEP = 50.0  # N, on a C3D plate; other files do not state their unit
+
 
 def floor_layout(settings: Settings) -> Layout:
     return Layout(**{each.name: getattr(settings.floor, each.name) for each in fields(Layout)})
@@ -90,7 +92,10 @@ class RecordingReader:
         rate = self.layout.rate if is_floor else checked_rate(rate)
         recording = Recording(path, first.person, sensor, rate)
         for signal in signals:
-            (self._cut_floor if is_floor else _cut_forces)(signal.values, recording)
+            if is_floor:
+                self._cut_floor(signal.values, recording)
+            else:
+                _cut_forces(signal, recording)
         if not recording.tracks:
             hint = (
                 "check floor.sensitivity" if is_floor else "the force never rises and falls again"
@@ -111,9 +116,11 @@ class RecordingReader:
         recording.crowded |= returns > max(2, 0.05 * len(footfalls))
 
 
-def _cut_forces(forces: Floats, recording: Recording) -> None:
+def _cut_forces(signal: Signal, recording: Recording) -> None:
+    lightest = LIGHTEST_STEP if signal.sensor == "plate" else 0.0
     with np.errstate(invalid="ignore"):
-        steps = cut_steps(forces, recording.rate_hz)
+        steps, left_out = cut_steps(signal.values, recording.rate_hz, lightest)
+    recording.rejected += left_out
     packed = Steps.pack(steps, recording.rate_hz)
     for number, step in enumerate(steps):
         recording.keep(1, step, packed.fault(number))

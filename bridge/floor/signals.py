@@ -1,22 +1,21 @@
 """Uncut signals from files: tables, C3D force plates and .npz."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from bridge.floor.force_columns import Sum, force_sums, is_force, vertical
 from bridge.labfiles.cells import listed, plain
 from bridge.labfiles.clock import COUNTER, TIME, rate_above, seconds_in
+from bridge.labfiles.header import Header
 from bridge.labfiles.table import open_table
 from tripcore import InputError
 from tripcore.stored import read_arrays
 from tripcore.walk import Floats
 
 _COUNTERS = {"", "subframe", "index", *map(plain, COUNTER)}
-_FORCE = re.compile(r"force|grf|insole|^(left|right)?f\d*[xyz]\d*$")
-_NOT_FORCE = re.compile(r"moment|torque|cop|p[xyz]$")
 
 
 @dataclass(frozen=True)
@@ -80,13 +79,13 @@ def _read_c3d(path: Path) -> Signal:
             weights = matrices[36 * plate + 2 : 36 * (plate + 1) : 6]  # stored column by column
         else:
             raise InputError(
-                f"{path}: plate {plate + 1} is of type {types[plate]}; types 1 to 3 are read, and "
-                "type 4 with its calibration matrix"
+                f"{path}: plate {plate + 1} is of type {types[plate]:g}; types 1 to 3 are read, "
+                "and type 4 with its calibration matrix"
             )
         own = own[: len(weights)].astype(int) - 1
         if len(own) < len(weights) or own.min() < 0 or own.max() >= len(file.analog_labels):
             raise InputError(f"{path}: plate {plate + 1} names analog channels that are not there")
-        forces.append(file.analog(own[weights != 0].tolist()) @ weights[weights != 0])
+        forces.append(file.analog(own.tolist())[:, weights != 0] @ weights[weights != 0])
     if not forces:
         raise InputError(f"{path} holds no force plate's channels")
     return Signal(np.column_stack(forces), file.analog_rate, "plate", path.stem)
@@ -96,51 +95,50 @@ def _read_table(path: Path, stripes: int, columns: Sequence[str]) -> Signal:
     table = open_table(path, section="Devices")
     header, clock = table.header, table.header.find(*TIME)
     if columns:
-        numbered = {str(column + 1): column for column in range(len(header.names))}
-        found = (numbered.get(name, header.find(name)) for name in columns)
-        chosen = [column for column in found if column is not None]
-        is_floor = False
+        sums, is_floor = [_named_sum(header, text) for text in columns], False
     else:
-        chosen, is_floor = _signal_columns([plain(name) for name in header.names], clock, stripes)
-    if len(chosen) < max(len(columns), 1):
+        sums, is_floor = _signal_columns(header, clock, stripes)
+    if not sums or not all(sums):
         names = listed(header.names) if any(header.names) else "no header"
         raise InputError(
             f"{path}: give each foot's or plate's vertical force with --column NAME or NUMBER (a "
             f"floor has {stripes} columns); it has {names}"
         )
+    chosen = [column for each in sums for column in each]
     if clock is None:
         values, rate = table.numbers(chosen), rate_above(header)
     else:
         values = table.numbers([*chosen, clock])
         values, rate = values[:, :-1], _rate_of(values[:, -1], header.units[clock])
+    if len(sums) < len(chosen):
+        values = np.add.reduceat(values, np.cumsum([0, *map(len, sums[:-1])]), axis=1)
     if not (is_floor or columns):
-        values = _vertical(values)
+        values = vertical(values, header, sums)
     return Signal(values, rate, "floor" if is_floor else "force", path.stem)
 
 
-def _signal_columns(names: list[str], clock: int | None, stripes: int) -> tuple[list[int], bool]:
+def _named_sum(header: Header, text: str) -> Sum:
+    """The columns of 'Fz', '4' or 'Fz1+Fz2'; none if one of them is not there."""
+    numbered = {str(column + 1): column for column in range(len(header.names))}
+    names = [text] if text in header.names else [name.strip() for name in text.split("+")]
+    found = [numbered.get(name, header.find(name) if name else None) for name in names]
+    return () if None in found else tuple(column or 0 for column in found)
+
+
+def _signal_columns(header: Header, clock: int | None, stripes: int) -> tuple[list[Sum], bool]:
     """The columns that may hold force, and whether they are a floor's stripes."""
+    names = header.names
     others = [
         column
         for column, name in enumerate(names)
-        if column != clock and not (any(names) and name in _COUNTERS)
+        if column != clock and not (any(names) and plain(name) in _COUNTERS)
     ]
-    forces = [c for c in others if _FORCE.search(names[c]) and not _NOT_FORCE.search(names[c])]
-    if len(others) == stripes and len(forces) in (0, stripes):
-        return others, True
+    forces = [column for column in others if is_force(names[column])]
+    is_floor = len(others) == stripes and len(forces) in (0, stripes)
+    if forces and not is_floor:
+        return force_sums(header, forces), False
     few = len(others) <= (2 if any(names) else 1)  # with no header, one of two may be the time
-    return forces or (others if few else []), False
-
-
-def _vertical(forces: Floats) -> Floats:
-    """Of a plate's three forces the vertical is the largest. A total of the feet is dropped."""
-    forces = forces[:, (sizes := np.nansum(abs(forces), axis=0)) >= 0.3 * sizes.max()]
-    if forces.shape[1] < 3:
-        return forces
-    largest = np.nansum(abs(forces), axis=0).argmax()
-    parts, total = np.delete(forces, largest, axis=1), forces[:, largest]
-    is_total = np.nansum(abs(parts.sum(axis=1) - total)) < 0.02 * np.nansum(abs(total))
-    return parts if is_total else forces
+    return [(column,) for column in others if is_floor or few], is_floor
 
 
 def _rate_of(times: Floats, unit: str) -> float | None:
