@@ -4,12 +4,17 @@ def command(walk: WalkFile, mapping: MappingOption = None) -> None:
     recording = load_walk(walk, mapping)
 """
 
+import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tripcore import InputError, Walk
+
+if TYPE_CHECKING:
+    from bridge.labfiles.assemble import Reading
 
 WALK_FORMATS = "MVNX, MVN's Excel export, C3D, TRC, CSV or .npz"
 
@@ -27,12 +32,22 @@ MappingOption = Annotated[
 
 
 def load_walk(path: Path, mapping: list[str] | None = None) -> Walk:
-    from bridge.labfiles import read_walk
-
-    return read_walk(path, mapping=parse_mapping(mapping))
+    return load_reading(path, mapping).walk
 
 
-def parse_mapping(mapping: list[str] | None) -> dict[str, str]:
+def load_reading(path: Path, mapping: list[str] | None = None) -> "Reading":
+    """Names each fault of the file, and of the motion in it, on standard error."""
+    from bridge.labfiles import read_file
+    from tripcore_cli.walk_faults import motion_faults
+
+    reading = read_file(path, mapping=_parse_mapping(mapping))
+    faults = reading.faults + motion_faults(reading.walk)
+    for fault in faults:
+        print(f"tripcore: warning: {path}: {fault}", file=sys.stderr)
+    return replace(reading, faults=faults)
+
+
+def _parse_mapping(mapping: list[str] | None) -> dict[str, str]:
     pairs = {}
     for entry in mapping or []:
         key, equals, value = entry.partition("=")

@@ -47,6 +47,8 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the floor and the obstacles in one depth frame."""
+    import numpy as np
+
     from tripcore.terrain.detection import detect
     from tripcore_cli.depth_files import read_depth
 
@@ -59,7 +61,17 @@ def command(
     options = {"fx": fx, "fy": fx if fy is None else fy, "cx": cx, "cy": cy}
     options["depth_scale"] = depth_scale
     depth, camera = read_depth(file, frame, {k: v for k, v in options.items() if v is not None})
-    scene = detect(depth, camera)
+    try:
+        scene = detect(depth, camera)
+    except InputError as error:
+        if not depth.any():
+            raise
+        # A PNG does not state its unit, and in a wrong one a floor is too near or too far.
+        usual = camera.depth_scale * np.median(depth[depth > 0])
+        raise InputError(
+            f"{error}. Or the depth has another unit: at {camera.depth_scale:g} m a count, half of "
+            f"it lies beyond {usual:.2g} m; give the right one with --depth-scale"
+        ) from error
     if out:
         draw_detection(scene, depth, camera, file.name, out)
     if as_json:

@@ -10,7 +10,7 @@ from tripcore import InputError
 from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, print_table, with_progress
 from tripcore_cli.overwriting import check_output, starts_with
-from tripcore_cli.walk_options import MappingOption, WalkFiles, load_walk
+from tripcore_cli.walk_options import MappingOption, WalkFiles, load_reading
 
 HEADER = (
     "walk", "method", "n", "made\n%", "450\nms", "300\nms", "150\nms", "in\n95%", "next\ncm",
@@ -59,7 +59,8 @@ def command(
             raise InputError(f"--plot writes a PNG picture, so its name must end in .png: {plot}")
         check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
     start = None if profile is None else Profile.load(profile)
-    recordings = [load_walk(path, mapping) for path in with_progress(walks, "Reading walks")]
+    readings = [load_reading(path, mapping) for path in with_progress(walks, "Reading walks")]
+    recordings = [reading.walk for reading in readings]
     profiles = dict.fromkeys(map(id, recordings), start)
     if folds:
         groups = evaluation.priors_without(recordings, folds)
@@ -84,7 +85,8 @@ def command(
         save_plots(pooled, plot)
 
     if as_json:
-        print_json({"walks": rows, "all": overall})
+        faults = [{"walk": r.walk.name, **fault.as_json()} for r in readings for fault in r.faults]
+        print_json({"walks": rows, "all": overall, "faults": faults})
         return
     if len(recordings) > 1:
         rows += [{"walk": "all", "method": method, **each} for method, each in overall.items()]
