@@ -47,14 +47,13 @@ def force_sums(header: Header, columns: Sequence[int]) -> list[Sum]:
 
 
 def _corners(names: dict[int, str]) -> list[Sum]:
-    """A Kistler plate has z1 to z4 but only two sensors' worth of x, unlike four plates."""
-    columns, plates = list(names), []
-    for at, column in enumerate(columns):
-        stem, four = names[column].removesuffix("z1"), tuple(columns[at : at + 4])
-        if [names[each] for each in four] == [f"{stem}z{corner}" for corner in "1234"]:
-            axes = [name[len(stem) :][:1] for name in names.values() if name.startswith(stem)]
-            if 2 * axes.count("x") == axes.count("z"):
-                plates.append(four)
+    """A Kistler plate has z1 to z4 but only two channels for x, unlike four plates."""
+    plates: list[Sum] = []
+    for stem in dict.fromkeys(name[:-2] for name in names.values() if name.endswith("z1")):
+        axes = [name[len(stem)] for name in names.values() if re.fullmatch(rf"{stem}.\d+", name)]
+        if 2 * axes.count("x") == axes.count("z"):
+            sensors = ([c for c in names if names[c] == f"{stem}z{corner}"] for corner in "1234")
+            plates += zip(*sensors, strict=False)
     return plates
 
 

@@ -48,7 +48,7 @@ def test_nexus_plates_with_moments_and_their_combination(tmp_path):
     assert peaks_in(tmp_path, header, [100 * T, 0 * T, *columns]) == pytest.approx(PEAKS, abs=5)
 
 
-@pytest.mark.parametrize("names", ["Fx12,Fx34,Fz1,Fz2,Fz3,Fz4", "F#X1,F#X3,F#Z1,F#Z2,F#Z3,F#Z4"])
+@pytest.mark.parametrize("names", ["Fx12,Fx34,Fz4,Fz3,Fz2,Fz1", "F#X1,F#X3,F#Z1,F#Z2,F#Z3,F#Z4"])
 def test_two_plates_with_corner_sensors(tmp_path, names):
     header = "time," + ",".join(names.replace("#", plate) for plate in "12")
     columns = [each for f in on_plates(2).T for each in (0.1 * f, 0.1 * f, *corners_of(f))]
@@ -112,3 +112,8 @@ def test_someone_standing_beside_an_empty_plate_takes_no_steps(sway, sign):
 def test_steps_in_a_converters_counts():
     steps, _ = cut_steps(2048 + on_plates(2), 100)
     assert [step.max() for step in steps] == pytest.approx(PEAKS, abs=5)
+
+
+def test_what_weighs_a_few_newtons_is_no_step():
+    steps, left_out = cut_steps(on_plates(2) / 100, 100, lightest=50)
+    assert (steps, left_out) == ([], {"too light to be a person's": 6})
