@@ -58,7 +58,7 @@ def assemble(recording: Recording, options: Options, name: str) -> Reading:
         faults.append(
             Fault(f"it says {recording.units}, but by the body's size is read as {units}")
         )
-    points, filled_in, gaps = _mended(t, {key: at * scale for key, at in body.points.items()})
+    points, filled_in, gaps = _mended(t, body.points, scale)
     faults += gaps
 
     if recording.z_up and not (options.up or options.forward):
@@ -90,13 +90,15 @@ def assemble(recording: Recording, options: Options, name: str) -> Reading:
 
 
 def _mended(
-    t: Floats, points: dict[str, Floats]
+    t: Floats, recorded: Mapping[str, Floats], scale: float
 ) -> tuple[dict[str, Floats], dict[str, Flags], list[Fault]]:
-    """The points with their short gaps bridged, the samples that this filled in, and the faults."""
-    repeats, filled_in, missing = {}, {}, {}
-    for key, at in points.items():
+    """The points in metres with short gaps bridged, the samples so filled in, and the faults."""
+    points, repeats, filled_in, missing = {}, {}, {}, {}
+    for key, position in recorded.items():
+        at = position if scale == 1 else position * scale
         repeats[key] = held(t, at)
-        at[repeats[key]] = np.nan
+        if repeats[key].any():
+            at = np.where(repeats[key][:, None], np.nan, at)
         points[key] = bridged(t, at, LONGEST_GAP)
         missing[key] = ~seen(points[key])
         filled_in[key] = missing[key] if points[key] is at else ~seen(at) & ~missing[key]
