@@ -7,13 +7,14 @@ planted sole is over it. Boxes are in the ground frame: the room's plus the belt
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from firmware_sim.scene import Box
-from firmware_sim.strides import SWING_SPEED, strides
+from firmware_sim.strides import SWING_SPEED, Stride, strides
 from firmware_sim.walks import in_ground_frame, with_full_body
 from tripcore import Walk
 from tripcore.series import interpolated
@@ -44,11 +45,14 @@ class Passage:
 class TrueShoe:
     """One shoe along a walk, every TIME_STEP."""
 
-    def __init__(self, t: Floats, ankle: Floats, heel: Floats, toe: Floats) -> None:
-        self.strides = strides(t, ankle)
+    def __init__(
+        self, t: Floats, ankle: Floats, heel: Floats, toe: Floats, made: list[Stride] | None
+    ) -> None:
+        self.strides = strides(t, ankle) if made is None else made
         speed = np.hypot(*np.gradient(ankle[:, :2], t, axis=0).T)
         planted = speed <= SWING_SPEED
         for stride in self.strides:
+            planted[stride.start : stride.landing] = False
             planted[stride.landing : stride.end + 1] = True
         seen = np.isfinite(speed + heel[:, 0] + toe[:, 0])
         still = seen & (speed <= np.percentile(speed[seen], 25))
@@ -96,16 +100,19 @@ class TrueShoe:
 
 
 class Truth:
-    """Both shoes of a walk. Toes and heels that it lacks follow the simulator's pitch curve."""
+    """Both shoes of a walk. Toes and heels that it lacks follow the simulator's pitch curve.
 
-    def __init__(self, walk: Walk) -> None:
+    `made` is each foot's strides as a generator made them, however slow.
+    """
+
+    def __init__(self, walk: Walk, made: Sequence[list[Stride] | None] = (None, None)) -> None:
         if any(getattr(walk, f"{side}_{end}") is None for side in SIDES for end in ("heel", "toe")):
             walk = with_full_body(walk)
         self.walk = in_ground_frame(walk)
-        self.shoes = [
-            TrueShoe(walk.t, *(getattr(self.walk, f"{side}_{p}") for p in ("ankle", "heel", "toe")))
-            for side in SIDES
-        ]
+        self.shoes = []
+        for side, swings in zip(SIDES, made, strict=True):
+            ankle, heel, toe = (getattr(self.walk, f"{side}_{p}") for p in ("ankle", "heel", "toe"))
+            self.shoes.append(TrueShoe(walk.t, ankle, heel, toe, swings))
 
     def passage(self, box: Box) -> Passage:
         passages = [Passage(False, math.nan, 0, FAR)]

@@ -39,6 +39,10 @@ cdef enum:
     STANDING = 1 << 25
     FEED_MALFORMED = 1 << 26
     WRONG_PEER = 1 << 27
+    # The inputs contradict each other.
+    FEED_STUCK = 1 << 28
+    POSE_MISMATCH = 1 << 29
+    SECOND_SENDER = 1 << 30
 
-    BODY_FAULTS = (1 << 11) - 1
-    GROUND_FAULTS = (1 << 21) - (1 << 11)
+    BODY_FAULTS = (1 << 11) - 1 + (1 << 28) + (1 << 30)
+    GROUND_FAULTS = (1 << 21) - (1 << 11) + (1 << 29)

@@ -43,10 +43,17 @@ class Reason(IntFlag):
     STANDING = 1 << 25
     FEED_MALFORMED = 1 << 26
     WRONG_PEER = 1 << 27
+    # The inputs contradict each other.
+    FEED_STUCK = 1 << 28
+    POSE_MISMATCH = 1 << 29
+    SECOND_SENDER = 1 << 30
 
     def in_words(self) -> list[str]:
         return [_WORDS[reason] for reason in self]
 
+
+BODY_FAULTS = Reason(Reason.NO_CAMERA - 1) | Reason.FEED_STUCK | Reason.SECOND_SENDER
+GROUND_FAULTS = Reason(Reason.OBSTACLE - Reason.NO_CAMERA) | Reason.POSE_MISMATCH
 
 _WORDS = {
     Reason.FEED_STALE: "no feet are arriving",
@@ -56,7 +63,7 @@ _WORDS = {
     Reason.FEED_AXES: "the feed's z axis does not point up",
     Reason.FEET_SWAPPED: "left and right are swapped, or the wearer walks backwards",
     Reason.FEED_CLOCK: "the sender's clock is far off real time",
-    Reason.BELT_MISMATCH: "the planted foot contradicts the belt speed given",
+    Reason.BELT_MISMATCH: "the feet contradict the belt's speed or rectangle",
     Reason.LEARNING: "the predictor has not seen enough steps yet",
     Reason.GAIT_UNPREDICTABLE: "the motion is not walking that can be predicted",
     Reason.NO_PREDICTION: "no predictions are arriving from the Xsens computer",
@@ -77,4 +84,7 @@ _WORDS = {
     Reason.STANDING: "the wearer is standing",
     Reason.FEED_MALFORMED: "datagrams arrive that are not feet",
     Reason.WRONG_PEER: "datagrams arrive from a sender that is not the peer",
+    Reason.FEED_STUCK: "the wearer moves, and a part of the feed does not follow",
+    Reason.POSE_MISMATCH: "the camera does not sit or point where its pose says",
+    Reason.SECOND_SENDER: "two programs are sending feet",
 }

@@ -48,9 +48,10 @@ def warning_columns(verdicts: NDArray[Any]) -> Columns:
         columns[f"hazard_{name}"] = np.where(hazard["probability"] > 0, value, np.nan)
     for index, side in enumerate(SIDES):
         columns[f"{side}_risk"] = assessment["risk"][:, index]
+        columns[f"{side}_free_length"] = verdicts["feet"]["free_length"][:, index]
         for name in ("length", "width", "clearance"):
             columns[f"{side}_advice_{name}"] = assessment["advice"][name][:, index]
-    return columns | {"stop": assessment["stop"]}
+    return columns | {"stop": assessment["stop"], "plan": verdicts["plan"]}
 
 
 def csv_parts(columns: Mapping[str, NDArray[Any]]) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ cdef class SenderClock:
     cdef double last_stamp, last_arrival
     cdef double window_opened
     cdef double least[2]            # offset, in this window and the one before
+    cdef double backlog             # that the first samples may still make up, all at once
     cdef double ahead, behind       # time gained and lost lately, beyond what is tolerated
 
     # When the sample was taken, on the host's clock: never after its arrival.

@@ -3,6 +3,8 @@ cimport cython
 cdef double WINDOW = 0.3
 cdef double TOLERANCE = 0.15        # of the sender's rate; Simulink's pacing is only approximate
 cdef double LARGEST_STEP = 0.1      # one sample's share, so that one pause or jump is no fault
+cdef double FIRST_BACKLOG = 2.0     # that may have waited in the socket as the loop started
+cdef double BURST = 20              # times as fast as real time
 cdef double RAISE_AT = 0.15, LOWER_AT = 0.075, MOST_OWED = 0.2
 
 
@@ -18,7 +20,7 @@ cdef class SenderClock:
             self.judge_pace(stamp, arrival)
         else:  # the sender started, or started again
             self.least[:] = [offset, offset]
-            self.window_opened = arrival
+            self.window_opened, self.backlog = arrival, FIRST_BACKLOG
         # The window before is kept however old: after a gap, only it can expose a backlog.
         if arrival - self.window_opened > WINDOW:
             self.least[:] = [offset, self.least[0]]
@@ -33,6 +35,8 @@ cdef class SenderClock:
         cdef double gained = max(min(self.least[0], self.least[1]) - (arrival - stamp), 0)
         cdef double lost = elapsed - (stamp - self.last_stamp)
         cdef double limit = LOWER_AT if self.pace else RAISE_AT
+        self.backlog = self.backlog - gained if gained > BURST * elapsed else 0
+        gained *= self.backlog <= 0
         self.ahead = add_up(self.ahead, gained - TOLERANCE * elapsed)
         self.behind = add_up(self.behind, lost - TOLERANCE * elapsed)
         self.pace = 1 if self.ahead > limit else -1 if self.behind > limit else 0

@@ -4,14 +4,13 @@ import time
 
 from bridge.logs import log
 from bridge.loop.loop import Loop
-from bridge.loop.mistakes import REASON_CURES, Mistakes
+from bridge.loop.mistakes import Mistakes
 from bridge.settings import Settings
 from bridge.wire.layouts import Has
-from tripcore.codes import Reason
+from tripcore.codes import BODY_FAULTS, GROUND_FAULTS, Reason
 from tripcore.pose.calibration import Calibration
 
-_FAULTS = Reason(Reason.UNSEEN_GROUND - 1)  # the reasons below it are those of the inputs
-_HAS_CURE = Reason(sum(REASON_CURES)) | Reason.FEED_CLOCK
+_FAULTS = (BODY_FAULTS | GROUND_FAULTS) & ~Reason.UNSEEN_GROUND  # those of the inputs
 _SETTLED = 2.0  # s that a state must last to be worth a line
 _SAMPLES_TO_JUDGE = 30
 
@@ -64,7 +63,7 @@ class Commentary:
             self._told = state
             if not state:
                 log.info("all inputs are sound")
-            elif Reason.FEED_FROZEN in state or not state & _HAS_CURE:
+            else:
                 log.info("unknown: %s", "; ".join(state.in_words()))
 
     def _check_combination(self) -> None:

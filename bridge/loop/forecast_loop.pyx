@@ -6,6 +6,7 @@ from bridge.platform.system cimport host_time
 from bridge.wire.byte_order cimport load_double
 from bridge.wire.layouts cimport MAX_VALUES, VERDICT_KIND, CommandMessage, Message
 from bridge.wire.outcomes cimport DECODED, SENT_VERDICT
+from tripcore.codes cimport SECOND_SENDER
 from tripcore.controller.events cimport BODY
 
 from tripcore.errors import InputError
@@ -62,6 +63,7 @@ cdef class ForecastLoop(Loop):
         self.forecast_time = self.body.time
         self.decide(now, 0)
         self.core.export_forecast(&self.forecast)
+        self.forecast.reasons |= self.reasons & SECOND_SENDER  # only this side hears both
         for i in range(self.encoder.start_split(&self.body, &self.forecast)):
             self.outlet.send(self.message, self.encoder.split(i, self.message))
         self.answer_times.add(host_time() - self.woke)

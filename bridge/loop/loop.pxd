@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from bridge.loop.clock cimport SenderClock
 from bridge.loop.durations cimport Durations
 from bridge.loop.ports cimport Inlet, Outlet
+from bridge.loop.senders cimport Senders
 from bridge.wire.encoder cimport Encoder
 from bridge.wire.layouts cimport MAX_MESSAGE_BYTES
 from tripcore.controller.core cimport Core
@@ -21,6 +22,7 @@ cdef class Loop:
     cdef Encoder encoder
     cdef readonly SenderClock feed_clock
     cdef SenderClock marker_clock
+    cdef Senders senders
     cdef Event event
     cdef uint8_t message[MAX_MESSAGE_BYTES]
     cdef uint64_t stopping

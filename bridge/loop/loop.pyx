@@ -1,10 +1,11 @@
 from libc.math cimport INFINITY
 
 from bridge.loop.ports cimport EMPTY, STRANGER
+from bridge.loop.senders cimport note_sender
 from bridge.platform.atomics cimport load, store
 from bridge.platform.system cimport POLLIN, host_time, pollfd, wait_for_input
 from bridge.wire.outcomes cimport DECODED, FIRST_FAULT
-from tripcore.codes cimport FEED_CLOCK, FEED_MALFORMED, WRONG_PEER
+from tripcore.codes cimport FEED_CLOCK, FEED_MALFORMED, SECOND_SENDER, WRONG_PEER
 from tripcore.controller.events cimport BODY, COMMAND, DECIDE, LEARN, MARKERS
 
 cdef int MOST_PER_TURN = 512    # datagrams: about a millisecond's work, so a flood costs no slot
@@ -71,6 +72,8 @@ cdef class Loop:
                 self.rejected += 1
                 self.malformed_at, self.rejection = now, outcome
             else:
+                if inlet.decoder.heard_feet:
+                    note_sender(&self.senders, inlet.sender.sin_port, inlet.decoder.sender_time, now)
                 if outcome == DECODED:
                     self.stamp(inlet.decoder.sender_time, now)
                     self.apply(NULL)
@@ -105,6 +108,8 @@ cdef class Loop:
             reasons |= FEED_MALFORMED
         if now - self.stranger_at < NOTE_FOR:
             reasons |= WRONG_PEER
+        if self.senders.clashed and now - self.senders.clashed_at < 2 * NOTE_FOR:
+            reasons |= SECOND_SENDER
         self.event.kind = DECIDE
         self.event.now = self.event.taken = now
         self.event.payload.verdict.outside_reasons = reasons

@@ -14,8 +14,17 @@ REASON_CURES = {
     "if y is up, send (z, x, y) in place of (x, y, z)",
     Reason.FEET_SWAPPED: "left and right are swapped, or one axis is mirrored: "
     "send the left ankle first, in a right-handed frame",
-    Reason.BELT_MISMATCH: "the planted foot contradicts the belt speed given: "
-    "correct it (a plain number means toward -x), or leave it out to have it estimated",
+    Reason.BELT_MISMATCH: "the planted foot contradicts the belt speed given, or the feet have "
+    "left belt.rectangle: correct the speed (a plain number means toward -x) or leave it out, and "
+    "set no rectangle for a feed that travels or a wearer who leaves the belt",
+    Reason.FEED_FROZEN: "an ankle, or the whole feed, stopped as no foot does: "
+    "check its marker or sensor, and that no block of the sender holds its last value",
+    Reason.FEED_STUCK: "the wearer moves, and the feet, the pelvis or the markers do not follow: "
+    "restart the tracker that is stuck, and send the pose of the part that carries the camera",
+    Reason.POSE_MISMATCH: "what the camera sees slips sideways, or the pelvis is beside the feet: "
+    "check the camera's mount and the suit's calibration, then run `tripcore calibrate`",
+    Reason.CAMERA_FROZEN: "the camera repeats its frames while the wearer moves: plug it in again",
+    Reason.SECOND_SENDER: "two programs are sending feet: stop the one that is not the wearer's",
 }
 _PACING = "pace the model (Run > Simulation Pacing, 1 s per second), and send its time in seconds"
 

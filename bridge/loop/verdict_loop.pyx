@@ -77,7 +77,7 @@ cdef class VerdictLoop(Loop):
         self.merge_newest_frame(now)
         self.learn(now)
         if self.snapshots is not None and self.slack_times.count % SLOTS_PER_SNAPSHOT == 0:
-            self.snapshots.push(now, &self.core.forecast, &self.core.ground_body,
+            self.snapshots.push(now, self.core.judged, &self.core.ground_body,
                                 self.core.ground.travel, &self.core.terrain.columns)
         self.slack_times.add(host_time() - self.woke)
 

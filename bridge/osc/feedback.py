@@ -12,6 +12,7 @@ from bridge.children.context import Context
 from bridge.wire.encoder import Encoder
 from bridge.wire.layouts import Valid
 from bridge.wire.receiver import PATIENCE, Reading, Receiver
+from tripcore.codes import Reason
 from tripcore.controller.records import record_of
 
 POLL = 0.002  # s between looks at the journal, which cannot be waited on
@@ -36,6 +37,10 @@ class Feedback:
         fields: dict[str, Any] = vars(reading.verdict) if reading.verdict else {"valid": 0}
         if reading.verdict:
             yield "reasons", [int(fields["reasons"])]
+        yield "plan", [int(fields.get("plan", 0)), int(reading.level)]
+        for foot, length in zip(_FEET, reading.free_length, strict=True):
+            yield f"{foot}/free_length", [length]
+        standing = int(fields.get("reasons", 0)) & Reason.STANDING  # no event is near
         for foot, bit in _FEET.items():
             if not int(fields["valid"]) & bit:
                 self._armed -= {f"{foot}/toe_off", f"{foot}/heel_strike"}
@@ -44,7 +49,7 @@ class Feedback:
             waits = {event: fields[f"{foot}_{event}_in"] for event in ("toe_off", "heel_strike")}
             yield f"{foot}/gait", [int(fields[f"{foot}_swinging"]), *waits.values()]
             for event, wait in waits.items():
-                if self._is_due(f"{foot}/{event}", wait):
+                if not standing and self._is_due(f"{foot}/{event}", wait):
                     yield f"{foot}/{event}", [wait]
 
     def _is_due(self, event: str, wait: float) -> bool:
@@ -77,7 +82,7 @@ def relay(context: Context) -> None:
             verdicts = [encoder.verdict_datagram(v) for kind, v in records if kind == "verdict"]
             now = time.monotonic()
             if verdicts or now - last_sent > PATIENCE:
-                send(receiver.update(now, verdicts))
+                send(receiver.update(now, verdicts, plan=None))
                 last_sent = now
             time.sleep(POLL)
         send(Reading())

@@ -1,4 +1,4 @@
-"""The adapter that turns OSC feet into native datagrams for the loop."""
+"""The adapter that turns OSC feet, plans and confirmations into native datagrams for the loop."""
 
 import socket
 import time
@@ -7,16 +7,32 @@ from contextlib import closing
 from bridge.children.context import Context
 from bridge.listener import Listener
 from bridge.osc.packets import messages_in, numbers_in
-from bridge.wire.layouts import FEET, LONG_FEET
-from bridge.wire.messages import pack_values
+from bridge.wire.layouts import FEET, LONG_FEET, PLAN, Command
+from bridge.wire.messages import pack_command, pack_values
 from tripcore.errors import InputError
 
 ADDRESS = "/tripcore/feet"
+PLAN_ADDRESS, CONFIRM_ADDRESS = "/tripcore/plan", "/tripcore/confirm_ground"
 SINGLE_TIME_LIMIT = 8192  # s; past it, a float32 steps by a millisecond or more
 PATIENCE = 200  # packets with no feet, before that is called a mistake
 
 _ANKLES = 6
 _LAYOUTS = {layout.size - 3: layout for layout in (FEET, LONG_FEET)}  # by count, from the time on
+
+
+def _order_in(message: bytes) -> bytes | None:
+    if plan := numbers_in(message, PLAN_ADDRESS):
+        if len(values := plan[1]) not in (2, 5, 6, 7):
+            raise InputError(
+                f"{PLAN_ADDRESS} has the wrong number of arguments: send its number, the foot, "
+                "length, duration and clearance, and perhaps width and rise"
+            )
+        return pack_values(PLAN, [values[0], 0, *values[1:], *[0] * (7 - len(values))])
+    if confirmation := numbers_in(message, CONFIRM_ADDRESS):
+        if len(numbers := confirmation[1]) != 1 or not 0 < numbers[0] < 2**32:
+            raise InputError(f"{CONFIRM_ADDRESS} takes one number from 1, a new one each time")
+        return pack_command(int(numbers[0]), Command.CONFIRM_GROUND)
+    return None
 
 
 class FeetTranslator:
@@ -27,10 +43,11 @@ class FeetTranslator:
     def translate(self, packet: bytes, now: float) -> list[bytes]:
         """A native datagram for each sample in the packet. One with no time is stamped `now`."""
         found = [numbers for m in messages_in(packet) if (numbers := numbers_in(m, ADDRESS))]
-        self._without_feet = 0 if found else self._without_feet + 1
+        orders = [order for message in messages_in(packet) if (order := _order_in(message))]
+        self._without_feet = 0 if found or orders else self._without_feet + 1
         if self._without_feet > PATIENCE:
             raise InputError(f"packets arrive at the OSC port with no feet: send to {ADDRESS}")
-        return [self._native(tags, values, now) for tags, values in found]
+        return orders + [self._native(tags, values, now) for tags, values in found]
 
     def _native(self, tags: str, values: list[float], now: float) -> bytes:
         if len(values) == _ANKLES:

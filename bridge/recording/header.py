@@ -56,6 +56,7 @@ class Header:
     # Seconds to add to the host's monotonic time for Unix time.
     epoch: float = field(default_factory=lambda: time.time() - time.monotonic())
     written_by: str = tripcore.__version__
+    version: int = FORMAT_VERSION  # of the records that follow
 
     @classmethod
     def describing(cls, controller: tripcore.Controller, settings: dict[str, Any]) -> Self:
@@ -124,6 +125,7 @@ class Header:
             metadata["run_id"],
             float(metadata["epoch"]),
             metadata["written_by"],
+            version,
         )
 
     def to_fields(self) -> dict[str, Any]:

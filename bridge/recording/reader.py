@@ -14,6 +14,7 @@ from bridge.recording.chunks import MAX_RECORD_BYTES, Damage, unpacked_chunks
 from bridge.recording.fields import decode_fields
 from bridge.recording.header import HEADER_TOPIC, METADATA_NAME, Header, later_parts
 from bridge.recording.images import decode_image, is_image
+from bridge.recording.migration import migrated
 from bridge.recording.topics import topic_with
 from tripcore.errors import InputError
 
@@ -132,5 +133,7 @@ class Recording:
             for record in _records_of(part):
                 if isinstance(record, Damage):
                     self.problems.append(f"{part.name} {record.value} at {self.seconds:.2f} s")
+                elif self.header.version == 1:
+                    yield record._replace(fields=migrated(record.topic, record.fields))
                 else:
                     yield record

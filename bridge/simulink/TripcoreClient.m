@@ -17,6 +17,8 @@ classdef TripcoreClient < handle
         started
         state
         sequence = 0
+        plan_message = []
+        plan_number = 0
     end
 
     methods
@@ -43,13 +45,23 @@ classdef TripcoreClient < handle
 
         function verdict = exchange(client, feet)
             %EXCHANGE As STEP, for feet that you packed: short, long or with landings.
+            if ~isempty(client.plan_message), client.send(client.plan_message); end
             client.send(feet);
             sent = tic;
             verdict = client.receive(feet(4));
+            % With no PAUSE, whose shortest wait can be 15 ms on Windows.
             while client.state.newest(4) ~= feet(4) && toc(sent) < client.answer_wait
-                pause(0.0005);
                 verdict = client.receive(feet(4));
             end
+        end
+
+        function plan(client, foot, varargin)
+            %PLAN Have a step judged, and trust `clear` for it alone. As TRIPCORE_PACK_PLAN, with
+            %   no number. It goes out with each sample. PLAN(0) goes back to the guess.
+            number = 1;
+            if ~isempty(client.plan_message), number = client.plan_message(3) + 1; end
+            client.plan_message = tripcore_pack_plan(number, foot, varargin{:});
+            client.plan_number = number * (foot ~= 0);
         end
 
         function send(client, message)
@@ -70,7 +82,7 @@ classdef TripcoreClient < handle
             end
             [~, newest] = max(sequences);
             [verdict, client.state] = tripcore_failsafe(client.state, queue(:, newest), ...
-                clock_time, feet_time, client.accept_simulated);
+                clock_time, feet_time, client.accept_simulated, client.plan_number);
         end
     end
 

@@ -3,6 +3,7 @@ function message = tripcore_pack_command(number, code, first, second)
 %   Give each command a new NUMBER from 1, and send it until a verdict's command_number shows it.
 %   CODE  0 none            1 set the belt's velocity to (FIRST, SECOND) m/s   2 estimate it again
 %         3 reset           4 load profile FIRST                               5 mark event FIRST
+%         6 confirm that the unseen ground near the toes is flat and empty
 
 %#codegen
 message = zeros(7, 1);

@@ -1,5 +1,5 @@
 function verdict = tripcore_unpack_verdict(received)
-%TRIPCORE_UNPACK_VERDICT A verdict's fields by name; all zero if RECEIVED is not a verdict.
+%TRIPCORE_UNPACK_VERDICT A verdict's fields by name; level 0 if RECEIVED is not a verdict.
 %   This does not know whether the verdict is fresh. Act only on what TRIPCORE_FAILSAFE returns.
 
 %#codegen
@@ -49,4 +49,10 @@ verdict.children_down = values(58);
 verdict.restarts = values(59);
 verdict.records_dropped = values(60);
 verdict.real_time = values(61);
+verdict.plan = values(62);
+verdict.left_free_length = values(63);
+verdict.right_free_length = values(64);
+% A length of 0 is a real step, which closes the feet. No length is ever <= NaN.
+if mod(floor(values(13) / 64), 2) == 0, verdict.left_free_length = NaN; end
+if mod(floor(values(13) / 128), 2) == 0, verdict.right_free_length = NaN; end
 end

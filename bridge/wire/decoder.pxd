@@ -21,6 +21,7 @@ cdef enum:
 
 cdef class Decoder:
     cdef double sender_time         # s on the sender's clock, of the BODY or MARKERS just decoded
+    cdef bint heard_feet            # in the last datagram, even if they were too old to pass on
 
     cdef StreamOrder body_order, marker_order
     cdef MvnStream mvn
@@ -32,7 +33,7 @@ cdef class Decoder:
     cdef int next_command, last_heard               # places among them
 
     # Returns an outcome (outcomes.pxd). With DECODED, `out` has the kind and payload of a BODY,
-    # MARKERS or COMMAND. No sample is older than the last, unless the sender started again.
+    # MARKERS, COMMAND or PLAN. No sample is older than the last, unless the sender restarted.
     cdef int decode(self, const uint8_t* data, size_t length, Event* out) noexcept nogil
     # Gives each FORECAST once, never before the sample that it was made for. On a link that
     # reorders, it may be for a slightly older sample than the newest.

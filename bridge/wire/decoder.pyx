@@ -1,14 +1,16 @@
 cimport cython
 from libc.string cimport memcmp, memcpy, memset
 
-from bridge.wire.layouts cimport COMMAND_KIND, LANDINGS_KIND, MARKERS_KIND, PREDICTION_KIND
+from bridge.wire.layouts cimport (COMMAND_KIND, LANDINGS_KIND, MARKERS_KIND, PLAN_KIND,
+                                  PREDICTION_KIND)
 from bridge.wire.mvn cimport read_mvn
-from bridge.wire.native cimport read_command, read_feet, read_landings, read_markers, read_message
+from bridge.wire.native cimport (read_command, read_feet, read_landings, read_markers, read_message,
+                                 read_plan)
 from bridge.wire.order cimport HELD, OLD, RESTARTED, place
 from bridge.wire.outcomes cimport DECODED, IGNORED, INCOMPLETE
 from bridge.wire.prediction cimport gather
 from bridge.wire.wearer cimport CHARACTERS
-from tripcore.controller.events cimport BODY, COMMAND, FORECAST, MARKERS
+from tripcore.controller.events cimport BODY, COMMAND, FORECAST, MARKERS, PLAN
 
 from bridge.wire.outcomes import Outcome
 from tripcore.errors import InputError
@@ -28,6 +30,7 @@ cdef class Decoder:
     cdef int decode(self, const uint8_t* data, size_t length, Event* out) noexcept nogil:
         cdef Message message
         cdef int outcome
+        self.heard_feet = False
         if length >= 4 and memcmp(data, b"MXTP", 4) == 0:
             outcome = read_mvn(&self.mvn, data, length, &out.payload.body)
             return self.admit_body(self.mvn.counter, out) if outcome == DECODED else outcome
@@ -38,6 +41,9 @@ cdef class Decoder:
             return self.decode_markers(&message, out)
         if message.header.kind == COMMAND_KIND:
             return self.decode_command(&message, out)
+        if message.header.kind == PLAN_KIND:
+            out.kind = PLAN
+            return read_plan(&message.plan, &out.payload.plan)
         if message.header.kind != PREDICTION_KIND:
             return self.decode_feet(&message, out)
         outcome = gather(&self.assembly, &message.prediction, &self.forecast)
@@ -78,13 +84,13 @@ cdef class Decoder:
 
     cdef int admit_body(self, double sequence, Event* out) noexcept nogil:
         cdef int placed = place(&self.body_order, out.payload.body.time, sequence)
+        self.heard_feet, self.sender_time = True, out.payload.body.time
         if placed == OLD:  # a held sample goes on to the core, which names the frozen feed
             return IGNORED
         if placed == RESTARTED:  # the sender may have other settings, and counts from 1 again
             self.mvn.seen_z_up = False
             memset(self.commands, 0, sizeof(self.commands))
         out.kind = BODY
-        self.sender_time = out.payload.body.time
         return DECODED
 
     cdef int decode_markers(self, const Message* message, Event* out) noexcept nogil:
@@ -120,6 +126,8 @@ cdef class Decoder:
             events["body"] = event.payload.body
         elif outcome == DECODED and event.kind == MARKERS:
             events["markers"] = event.payload.markers
+        elif outcome == DECODED and event.kind == PLAN:
+            events["plan"] = event.payload.plan
         elif outcome == DECODED:
             events["command"] = event.payload.command
         if self.take_forecast(&event):

@@ -5,8 +5,8 @@ from libc.string cimport memcpy, memset
 from bridge.wire.byte_order cimport store_doubles
 from bridge.wire.layouts cimport (
     FEET_BYTES, FEET_KIND, LONG_FEET_KIND, MAX_MESSAGE_BYTES, MAX_VALUES, PREDICTION_KIND,
-    VALID_COMMAND, VALID_DEPTH, VALID_HAZARD, VALID_LEFT, VALID_SAMPLE, VERDICT_KIND, WIRE_VERSION,
-    FeetMessage, GaitFields, PredictionMessage, VerdictMessage,
+    VALID_COMMAND, VALID_DEPTH, VALID_HAZARD, VALID_LEFT, VALID_LEFT_FREE, VALID_SAMPLE,
+    VERDICT_KIND, WIRE_VERSION, FeetMessage, GaitFields, PredictionMessage, VerdictMessage,
 )
 from bridge.wire.native cimport read_feet, read_message
 from bridge.wire.outcomes cimport DECODED
@@ -106,6 +106,9 @@ cdef void fill_verdict(const Verdict* verdict, VerdictMessage* out) noexcept nog
             valid |= VALID_LEFT << foot
             memcpy(out.landing[foot], verdict.feet[foot].landing, sizeof(out.landing[0]))
             fill_gait(&verdict.feet[foot], &out.gait[foot])
+        if verdict.feet[foot].has_free_length:
+            valid |= VALID_LEFT_FREE << foot
+            out.free_length[foot] = verdict.feet[foot].free_length
     if verdict.has_sample:
         valid |= VALID_SAMPLE
         out.header.time, out.feed_age = verdict.sample_time, verdict.feed_age
@@ -116,7 +119,7 @@ cdef void fill_verdict(const Verdict* verdict, VerdictMessage* out) noexcept nog
     if verdict.command_number or verdict.command_accepted:
         valid |= VALID_COMMAND
         out.command_number, out.command_accepted = verdict.command_number, verdict.command_accepted
-    out.walker = verdict.walker
+    out.walker, out.plan = verdict.walker, verdict.plan
     out.valid = valid
 
 

@@ -8,6 +8,7 @@ cdef enum:
     MARKERS_KIND = 7305
     COMMAND_KIND = 7306
     LANDINGS_KIND = 7307
+    PLAN_KIND = 7308
     WIRE_VERSION = 1
 
     MAX_VALUES = 64
@@ -23,6 +24,8 @@ cdef enum:                      # bits of VerdictMessage.valid
     VALID_HAZARD = 8
     VALID_DEPTH = 16
     VALID_COMMAND = 32
+    VALID_LEFT_FREE = 64
+    VALID_RIGHT_FREE = 128
 
 cdef enum:                      # LandingSpot.state
     NOT_PREDICTED = 0
@@ -64,6 +67,10 @@ cdef struct CommandMessage:
     double code
     double values[2]
 
+cdef struct PlanMessage:
+    Header header
+    double foot, length, duration, clearance, width, rise
+
 cdef struct GaitFields:
     double swinging, landing_in, toe_off_in, heel_strike_in, toe_clearance
     double landing_cov[3]
@@ -91,7 +98,8 @@ cdef struct VerdictMessage:
     double belt_velocity[2]
     double walker, command_number, command_accepted, feed_age, depth_age
     Health health
-    double spare[3]
+    double plan
+    double free_length[2]
 
 cdef union Message:
     double values[MAX_VALUES]
@@ -101,6 +109,7 @@ cdef union Message:
     PredictionMessage prediction
     MarkersMessage markers
     CommandMessage command
+    PlanMessage plan
     VerdictMessage verdict
 
 

@@ -29,6 +29,8 @@ class Valid(IntFlag):
     HAZARD = 8
     DEPTH = 16
     COMMAND = 32
+    LEFT_FREE_LENGTH = 64
+    RIGHT_FREE_LENGTH = 128
 
 
 class Command(IntEnum):
@@ -38,6 +40,7 @@ class Command(IntEnum):
     RESET = 3
     LOAD_PROFILE = 4
     MARK = 5
+    CONFIRM_GROUND = 6
 
 
 class Child(IntFlag):
@@ -128,7 +131,7 @@ VERDICT = Layout(
         Field("level", 1, "0 unknown, 1 clear, 2 caution, 3 trip"),
         Field("reasons", 1, "bit mask"),
         *_both(Field("landing", 3, "the ankle once the foot next lies flat")),
-        Field("valid", 1, "sum of 1 sample, 2 left, 4 right, 8 hazard, 16 depth, 32 command"),
+        Field("valid", 1, "bit mask of the fields that have a value"),
         Field("stop", 1, "1: no change of step within the limits is safe"),
         *_both(Field("advice", 3, "change of step: longer, further left, higher")),
         *_both(Field("risk", 1, "probability of a contact in the foot's predicted swings")),
@@ -161,7 +164,8 @@ VERDICT = Layout(
         Field("restarts", 1, "of child processes so far"),
         Field("records_dropped", 1, "by the recorder so far"),
         Field("real_time", 1, "sum of 1 real-time priority, 2 locked memory, 4 pinned core"),
-        Field("spare", 3, "0"),
+        Field("plan", 1, "`sequence` of the plan that was judged; 0 for a guess"),
+        *_both(Field("free_length", 1, "every step up to this `length` is checked and free")),
     ),
 )
 
@@ -178,7 +182,7 @@ COMMAND = Layout(
     "command",
     7306,
     (
-        Field("code", 1, "0 none, 1 set belt, 2 estimate belt, 3 reset, 4 load profile, 5 mark"),
+        Field("code", 1, "which command; 0 is none"),
         Field("values", 2, "the command's arguments"),
     ),
 )
@@ -195,7 +199,20 @@ LANDINGS = Layout(
     ),
 )
 
+PLAN = Layout(
+    "plan",
+    7308,
+    (
+        Field("foot", 1, "1 left, 2 right; 0 cancels the plan"),
+        Field("length", 1, "of the ankle ahead of the other one, along the feet's heading"),
+        Field("duration", 1, "s, of the swing"),
+        Field("clearance", 1, "the sole's greatest height above the higher footprint"),
+        Field("width", 1, "change of the feet's present spacing, to the left"),
+        Field("rise", 1, "of the ankle above the other one"),
+    ),
+)
+
 LAYOUTS = {
     layout.kind: layout
-    for layout in (FEET, LONG_FEET, PREDICTION, VERDICT, MARKERS, COMMAND, LANDINGS)
+    for layout in (FEET, LONG_FEET, PREDICTION, VERDICT, MARKERS, COMMAND, LANDINGS, PLAN)
 }

@@ -4,7 +4,7 @@ import math
 import struct
 from collections.abc import Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ from bridge.wire.layouts import (
     LAYOUTS,
     LONG_FEET,
     MARKERS,
+    PLAN,
     VERSION,
     Command,
     Has,
@@ -29,6 +30,7 @@ _OPTIONAL = {
     Has.PELVIS_ROTATION: ("pelvis_rotation",),
 }
 OPTIONAL_BODY_FIELDS = tuple(name for names in _OPTIONAL.values() for name in names)
+_FEET = (None, "left", "right")
 _KINDS = {struct.pack(f"{o}d", kind): (o, LAYOUTS[kind]) for kind in LAYOUTS for o in "<>"}
 
 
@@ -102,3 +104,20 @@ def pack_markers(sequence: int, time: float, positions: ArrayLike) -> bytes:
 def pack_command(number: int, code: Command, first: float = 0, second: float = 0) -> bytes:
     """A command is carried out once however often it is sent, so give each a new `number`."""
     return pack(COMMAND, sequence=number, code=code, values=(first, second))
+
+
+def pack_plan(
+    number: int,
+    foot: Literal["left", "right"] | None,
+    length: float = 0,
+    duration: float = 0,
+    clearance: float = 0,
+    width: float = 0,
+    rise: float = 0,
+) -> bytes:
+    """As `Controller.plan_step`. Give each plan a new `number`, from 1; no foot cancels."""
+    if foot not in _FEET:
+        raise InputError(f'a planned step\'s foot must be "left", "right" or None, not {foot!r}')
+    return pack_values(
+        PLAN, [number, 0, _FEET.index(foot), length, duration, clearance, width, rise]
+    )

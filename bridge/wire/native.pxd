@@ -3,11 +3,12 @@
 from libc.stdint cimport uint8_t
 
 from bridge.wire.layouts cimport (
-    CommandMessage, FeetMessage, LandingsMessage, MarkersMessage, Message,
+    CommandMessage, FeetMessage, LandingsMessage, MarkersMessage, Message, PlanMessage,
 )
 from tripcore.body cimport Body, Markers
 from tripcore.controller.events cimport Command
 from tripcore.gait.forecast cimport Forecast
+from tripcore.stepping.plan cimport Plan
 
 # Either byte order. Checks the kind, length and version, and that the values are finite and sane.
 cdef int read_message(const uint8_t* data, size_t length, Message* out) noexcept nogil
@@ -15,6 +16,7 @@ cdef int read_message(const uint8_t* data, size_t length, Message* out) noexcept
 cdef int read_feet(const FeetMessage* message, Body* out) noexcept nogil
 cdef int read_markers(const MarkersMessage* message, Markers* out) noexcept nogil
 cdef int read_command(const CommandMessage* message, Command* out) noexcept nogil
+cdef int read_plan(const PlanMessage* message, Plan* out) noexcept nogil
 # Swings with only `foot`, `under_way` and `landing`, and no path point ahead.
 cdef int read_landings(const LandingsMessage* message, Forecast* out) noexcept nogil
 

@@ -5,16 +5,17 @@ from libc.string cimport memcmp, memcpy, memset
 from bridge.wire.byte_order cimport load_double, load_single
 from bridge.wire.layouts cimport (
     COMMAND_KIND, FEET_BYTES, FEET_KIND, LANDINGS_KIND, LONG_FEET_KIND, MARKERS_KIND, MAX_MAGNITUDE,
-    NEXT_SWING, NOT_PREDICTED, PREDICTION_KIND, THIS_SWING, VERDICT_KIND, WIRE_VERSION,
+    NEXT_SWING, NOT_PREDICTED, PLAN_KIND, PREDICTION_KIND, THIS_SWING, VERDICT_KIND, WIRE_VERSION,
     PredictionMessage, is_whole,
 )
 from bridge.wire.outcomes cimport (
-    BAD_ROTATION, DECODED, IGNORED, NOT_FINITE, OUT_OF_RANGE, SENT_OSC, SENT_SINGLES, SENT_TEXT,
-    SENT_VERDICT, UNKNOWN_KIND, WRONG_LENGTH, WRONG_VERSION,
+    BAD_ROTATION, DECODED, IGNORED, IMPOSSIBLE_STEP, NOT_FINITE, OUT_OF_RANGE, SENT_OSC,
+    SENT_SINGLES, SENT_TEXT, SENT_VERDICT, UNKNOWN_KIND, WRONG_LENGTH, WRONG_VERSION,
 )
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES
 from tripcore.codes cimport NO_PREDICTION
 from tripcore.gait.forecast cimport PATH_POINTS, Swing
+from tripcore.stepping.plan cimport NO_FOOT, impossible_value
 
 
 cdef int read_message(const uint8_t* data, size_t length, Message* out) noexcept nogil:
@@ -46,7 +47,7 @@ cdef int read_message(const uint8_t* data, size_t length, Message* out) noexcept
 
 
 cdef inline bint is_kind(double value) noexcept nogil:
-    return value >= FEET_KIND and is_whole(value, LANDINGS_KIND)
+    return value >= FEET_KIND and is_whole(value, PLAN_KIND)
 
 
 cdef inline size_t length_of(int kind) noexcept nogil:
@@ -60,6 +61,8 @@ cdef inline size_t length_of(int kind) noexcept nogil:
         return sizeof(MarkersMessage)
     if kind == COMMAND_KIND:
         return sizeof(CommandMessage)
+    if kind == PLAN_KIND:
+        return sizeof(PlanMessage)
     return sizeof(LandingsMessage)
 
 
@@ -141,6 +144,16 @@ cdef int read_command(const CommandMessage* message, Command* out) noexcept nogi
     return DECODED
 
 
+cdef int read_plan(const PlanMessage* message, Plan* out) noexcept nogil:
+    if not (is_whole(message.header.sequence, 4294967295.0) and is_whole(message.foot, 2)):
+        return OUT_OF_RANGE
+    out[0] = Plan(<int>message.foot - 1, <uint32_t>message.header.sequence, message.length,
+                  message.duration, message.clearance, message.width, message.rise)
+    if out.foot == NO_FOOT:
+        return DECODED
+    return IMPOSSIBLE_STEP if out.number == 0 or impossible_value(out) else DECODED
+
+
 cdef int read_landings(const LandingsMessage* message, Forecast* out) noexcept nogil:
     cdef Swing* swing
     cdef int state, foot
@@ -154,7 +167,7 @@ cdef int read_landings(const LandingsMessage* message, Forecast* out) noexcept n
             if message.spots[foot].state == state:
                 swing = &out.swings[out.count]
                 swing.foot, swing.under_way = foot, state == THIS_SWING
-                swing.first_ahead = PATH_POINTS
+                swing.first_ahead, swing.weight = PATH_POINTS, 1
                 memcpy(swing.landing, message.spots[foot].landing, sizeof(swing.landing))
                 out.count += 1
     if message.spots[0].state == NOT_PREDICTED and message.spots[1].state == NOT_PREDICTED:

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from tripcore.stepping.plan import LIMITS
+
 
 class Outcome(IntEnum):
     DECODED = 0
@@ -20,6 +22,7 @@ class Outcome(IntEnum):
     MVN_TRUNCATED = 13
     MVN_NO_POSE = 14
     MVN_WEARER_LOST = 15
+    IMPOSSIBLE_STEP = 16
 
 
 # For each fault, one line with the mistake and its cure.
@@ -48,4 +51,8 @@ CURES = {
     "turn on 'Position + Orientation (Quaternion)' in its network streamer, for the full body",
     Outcome.MVN_WEARER_LOST: "the MVN character that was followed is not in the stream, and "
     "another person is: bring the wearer back, or set mvn_character to the wearer's id",
+    Outcome.IMPOSSIBLE_STEP: "plans hold a step that no leg can make: number them from 1, and send "
+    + ", ".join(
+        f"{name} from {least} to {most} {unit}" for name, (least, most, unit) in LIMITS.items()
+    ),
 }

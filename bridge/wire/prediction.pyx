@@ -117,7 +117,7 @@ cdef bint read_swing(const SwingValues* values, Swing* out) noexcept nogil:
             and fabs(values.direction[0]) <= 1.001 and fabs(values.direction[1]) <= 1.001):
         return False
     out.foot, out.under_way = <int>values.foot, <int>values.under_way
-    out.first_ahead = <int>values.first_ahead
+    out.first_ahead, out.weight = <int>values.first_ahead, 1
     out.start_in, out.end_in, out.landing_in = values.start_in, values.end_in, values.landing_in
     out.toe_off_in, out.heel_strike_in = values.toe_off_in, values.heel_strike_in
     out.toe_clearance = values.toe_clearance

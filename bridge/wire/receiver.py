@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from bridge.wire.layouts import VERDICT
+from bridge.wire.layouts import VERDICT, Valid
 from bridge.wire.messages import unpack
 from tripcore.codes import Level, Reason
 from tripcore.errors import InputError
@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     advice: tuple[StepChange, StepChange] = (NO_CHANGE, NO_CHANGE)  # left, right
     stop: bool = False
     verdict: SimpleNamespace | None = None  # every field, if the verdict is fresh
+    free_length: tuple[float, float] = (math.nan, math.nan)  # left, right
 
 
 class Receiver:
@@ -33,11 +34,17 @@ class Receiver:
         self._resumed = -math.inf  # when it first moved after a stall
 
     def update(
-        self, now: float, datagrams: Iterable[bytes], feet_time: float | None = None
+        self,
+        now: float,
+        datagrams: Iterable[bytes],
+        feet_time: float | None = None,
+        plan: int | None = 0,
     ) -> Reading:
         """Take all that arrived since the last call, and say what holds at `now`.
 
         A receiver that also sends the feet gives `feet_time`, the present on their clock.
+        `plan` is the number of the step that it means to take, 0 for none. None is for a relay,
+        which passes the verdict's own on.
         """
         for datagram in datagrams:
             self._take(now, datagram)
@@ -48,11 +55,18 @@ class Receiver:
             return Reading()
         if feet_time is not None and not abs(feet_time - verdict.time) <= PATIENCE:
             return Reading()
-        simulated = int(verdict.reasons) & Reason.SIMULATED and not self._accept_simulated
-        if simulated or verdict.level == Level.UNKNOWN:
+        if int(verdict.reasons) & Reason.SIMULATED and not self._accept_simulated:
             return Reading(verdict=verdict)
+        valid = Valid(int(verdict.valid) & sum(Valid))
+        free_length = (
+            verdict.left_free_length if Valid.LEFT_FREE_LENGTH in valid else math.nan,
+            verdict.right_free_length if Valid.RIGHT_FREE_LENGTH in valid else math.nan,
+        )
+        another_step = verdict.level == Level.CLEAR and plan not in (None, verdict.plan)
+        if another_step or verdict.level == Level.UNKNOWN:
+            return Reading(verdict=verdict, free_length=free_length)
         advice = (verdict.left_advice, verdict.right_advice)
-        return Reading(Level(int(verdict.level)), advice, bool(verdict.stop), verdict)
+        return Reading(Level(int(verdict.level)), advice, bool(verdict.stop), verdict, free_length)
 
     def _take(self, now: float, datagram: bytes) -> None:
         try:

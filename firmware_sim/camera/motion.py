@@ -73,13 +73,18 @@ class PoseError:
         """The frame stamped `t` shows the world as it was at `t - delay(t)`."""
         return float(self._at(t)[6])
 
-    def reported(self, walk: Walk) -> Walk:
-        """The walk as the feed tells it: the same feet, and a wrong pelvis."""
+    def reported(self, walk: Walk, encoders: bool = False) -> Walk:
+        """The walk as the feed tells it: the same feet, and a wrong pelvis.
+
+        With `encoders`, the error changes only while the pelvis moves.
+        """
         from scipy.spatial.transform import Rotation
 
         if walk.pelvis is None or walk.pelvis_rotation is None:
             raise InputError("the walk has no pelvis pose to add errors to")
-        errors = self._at(walk.t)
+        pose = np.hstack([walk.pelvis, walk.pelvis_rotation])
+        moving = np.diff(pose, axis=0, prepend=pose[:1]).any(axis=1)
+        errors = self._at(np.cumsum(moving * np.gradient(walk.t)) if encoders else walk.t)
         rotation = walk.pelvis_rotation.copy()
         whole = np.isfinite(rotation).all(axis=1)
         true = Rotation.from_quat(rotation[whole], scalar_first=True)

@@ -1,5 +1,6 @@
 """Plays a trial through the controller's own tick, faster than real time."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from firmware_sim.camera import D435, CameraPath, PoseError, SimulatedCamera, We
 from firmware_sim.contact import SIDES
 from firmware_sim.exoskeleton import Exoskeleton
 from firmware_sim.faulty_link import Faults, FaultyLink
+from firmware_sim.scenarios.breakdowns import Saboteur
 from firmware_sim.scenarios.trials import RATE, Trial
 from firmware_sim.scene import Scene
 from firmware_sim.walks import in_ground_frame
@@ -19,10 +21,13 @@ from firmware_sim.xsens_computer import Sample, samples
 from tripcore import Controller, Intrinsics, Walk
 from tripcore.controller.snapshot import Verdict
 from tripcore.gait.profile import Profile
+from tripcore.pose.calibration import Calibration, mount
 from tripcore.walk import Floats
 
 FRAME_AGE = 2  # ticks from a frame's stamp to its arrival
 MARKER_TO_CENTRE = 0.04  # m from the outer ankle bone to the middle of the joint
+TRIGGER = 0.1  # s before a foot lifts: the last moment at which the step can be withheld
+PLANNED = 0.25  # s before it lifts
 BELT_SIZE = (2.5, 1.2)  # m, long and wide
 
 LOG = np.dtype(
@@ -38,6 +43,11 @@ LOG = np.dtype(
 class Video:
     intrinsics: Intrinsics = D435
     rate: int = 30  # frames a second
+    degrees_down: float = 40.0  # on the pelvis
+
+    @property
+    def mount(self) -> Floats:
+        return mount(degrees_down=self.degrees_down)
 
 
 SMALL_VIDEO = Video(Intrinsics(424, 240, 212.5, 212.5, 212.0, 120.0), 15)
@@ -52,6 +62,7 @@ class Setup:
     true_pose: bool = False  # as from an optical system; else from the pelvis, with its errors
     link: Faults | None = None  # between the feed and the controller
     belt_ahead: float | None = None  # m of belt before the pelvis; None: it has no end
+    planned: bool = False  # an exoskeleton announces each step that it generated
 
 
 @dataclass(frozen=True)
@@ -65,8 +76,8 @@ class Run:
 class _Lab:
     """One controller, fed as its setup says."""
 
-    def __init__(self, trial: Trial, setup: Setup) -> None:
-        options = dict(setup.options)
+    def __init__(self, trial: Trial, setup: Setup, video: Video) -> None:
+        options = {"calibration": Calibration(video.mount), **setup.options}
         if options.get("profile") is None:
             paper = options.get("predictor") == "paper"
             options["profile"] = _paper_profile(trial.walk) if paper else trial.subject.profile
@@ -80,8 +91,12 @@ class _Lab:
         self._link = FaultyLink(setup.link, trial.seed) if setup.link else None
         self._sent: list[tuple[float, Sample]] = []
         self._newest = -1
+        self._to_plan = deque(trial.stepped.steps if trial.stepped and setup.planned else ())
 
     def tick(self, t: float, sample: Sample) -> Verdict:
+        if self._to_plan and t >= self._to_plan[0].lifts - PLANNED:
+            step = self._to_plan.popleft()
+            self.controller.plan_step(SIDES[step.foot], **step.plan())
         if np.isnan(sample["left_ankle"][0] + sample["right_ankle"][0]):
             self.verdict = self.controller.tick(t)
         else:
@@ -119,11 +134,17 @@ class _Filming:
 
     def __init__(self, trial: Trial, video: Video) -> None:
         self._error = PoseError(trial.seed)
-        self.reported = self._error.reported(trial.walk)
-        self._true_path = CameraPath(in_ground_frame(trial.walk))
-        self._room_path = CameraPath(trial.walk)
-        self._reported_path = CameraPath(self.reported)
-        self._camera = SimulatedCamera(video.intrinsics, trial.seed)
+        stepped = trial.stepped
+        self.reported = self._error.reported(trial.walk, bool(stepped and not stepped.gait.noise))
+        if stepped:
+            self.reported = stepped.fed(self.reported, trial.seed)
+        self._true_path = CameraPath(in_ground_frame(trial.walk), video.mount)
+        self._room_path = CameraPath(trial.walk, video.mount)
+        self._reported_path = CameraPath(self.reported, video.mount)
+        self._camera = SimulatedCamera(
+            video.intrinsics, trial.seed, not trial.breakdown.exact_depth
+        )
+        self.saboteur = Saboteur(trial.breakdown, trial.seed)
         self._scene = Scene([obstacle.box for obstacle in trial.obstacles])
 
     def true_pose(self, stamp: float, offsets: Floats) -> Floats:
@@ -142,13 +163,14 @@ class _Filming:
             reported[:3, 3] += offsets[2]
             ankles, toes = ((offsets[:2] + at).tolist() for at in (wearer.ankles, wearer.toes))
             wearer = Wearer((offsets[2] + wearer.pelvis).tolist(), wearer.heading, ankles, toes)
-        return self._camera.render(self._scene, t, pose, wearer), reported
+        depth = self._camera.render(self._scene, t, self.saboteur.true_pose(stamp, pose), wearer)
+        return self.saboteur.frame(stamp, depth, reported)
 
 
 def play(trial: Trial, setups: Sequence[Setup], video: Video, follow: bool = False) -> list[Run]:
     """All setups see the same frames. With `follow`, an exoskeleton obeys the first one."""
     filming = _Filming(trial, video)
-    labs = [_Lab(trial, setup) for setup in setups]
+    labs = [_Lab(trial, setup, video) for setup in setups]
     exoskeleton = Exoskeleton(trial.walk) if follow else None
     offsets = np.zeros((len(trial.walk.t), 3, 3))
     for row, (t, recorded) in enumerate(samples(filming.reported)):
@@ -165,6 +187,7 @@ def play(trial: Trial, setups: Sequence[Setup], video: Video, follow: bool = Fal
                 if lab.setup.true_pose:
                     given = filming.true_pose(stamp, offsets[row - FRAME_AGE])
                 lab.controller.add_depth(stamp, depth, video.intrinsics, given)
+        sample = filming.saboteur.sample(t, sample)
         first, *_ = [lab.tick(t, sample) for lab in labs]
         if exoskeleton:
             exoskeleton.advise(t, [first.left.advice, first.right.advice])

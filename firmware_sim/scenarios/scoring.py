@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_sim.camera import CameraPath
-from firmware_sim.contact import Passage, Truth, distance_on_floor
+from firmware_sim.contact import Truth, distance_on_floor
 from firmware_sim.scenarios.playing import Run
 from firmware_sim.scenarios.trials import RATE, Obstacle
 from firmware_sim.scene import Box
@@ -22,6 +22,7 @@ STOP_LEAD = 0.55  # s: the exoskeleton's delay and a person's reaction
 SETTLING = 3.0  # s after a start or a gap in the feed, which is not steady walking
 BUSY = (1.5, 0.75)  # s before and after a contact or near miss, in which a warning is due to it
 VIEW_RANGE = 3.0  # m
+LONG_IN_VIEW = 4.0  # s
 
 Flags = NDArray[np.bool_]
 
@@ -62,19 +63,14 @@ def score(run: Run, truth: Truth | None = None) -> Score:
     """`truth` is that of `run.walk`, if it is at hand."""
     truth = truth or Truth(run.walk)
     t, level = run.walk.t, run.log["level"]
-    camera = CameraPath(truth.walk)
     encounters = []
     founded, busy = np.zeros((2, len(t)), bool)
     for obstacle in run.trial.obstacles:
-        passage = truth.passage(obstacle.box)
-        if math.isnan(passage.time):
-            continue
-        about = distance_on_floor(obstacle.box, run.log["hazard"]) < SAME_THING
-        about &= (t >= obstacle.box.appears_at) & (t < obstacle.box.vanishes_at + 1)
-        encounters.append(_encounter(run, truth, camera, obstacle, passage, about))
-        if passage.gap < WIDE_MISS:
-            founded |= about
-            busy |= (t > passage.time - BUSY[0]) & (t < passage.time + BUSY[1])
+        if met := encounter_with(run, truth, obstacle):
+            encounters.append(met)
+            if met.gap < WIDE_MISS:
+                founded |= _about(run, obstacle.box)
+                busy |= (t > met.time - BUSY[0]) & (t < met.time + BUSY[1])
 
     warnings = zip(*runs(level >= Level.CAUTION), strict=True)
     false_warnings = sum(not founded[first:end].any() for first, end in warnings)
@@ -93,9 +89,17 @@ def score(run: Run, truth: Truth | None = None) -> Score:
     )
 
 
-def _encounter(
-    run: Run, truth: Truth, camera: CameraPath, obstacle: Obstacle, passage: Passage, about: Flags
-) -> Encounter:
+def _about(run: Run, box: Box) -> Flags:
+    """The verdicts whose hazard is that box."""
+    there = (run.walk.t >= box.appears_at) & (run.walk.t < box.vanishes_at + 1)
+    return there & (distance_on_floor(box, run.log["hazard"]) < SAME_THING)
+
+
+def encounter_with(run: Run, truth: Truth, obstacle: Obstacle) -> Encounter | None:
+    """None if no shoe came near it."""
+    passage, about = truth.passage(obstacle.box), _about(run, obstacle.box)
+    if math.isnan(passage.time):
+        return None
     t, log, when = run.walk.t, run.log, passage.time
     last = max(int(t.searchsorted(when)) - 1, 0)  # the last verdict before it
     warned = about & (log["level"] >= Level.CAUTION)
@@ -114,7 +118,7 @@ def _encounter(
         contact=passage.contact,
         gap=passage.gap,
         swing=f"{run.walk.name} {passage.foot} {number}",
-        in_view=_time_in_view(run, camera, obstacle.box, when),
+        in_view=_time_in_view(run, truth, obstacle.box, when),
         lead=when - float(t[named[0]]) if len(named) else 0.0,
         noticed_after=float(t[warned][0]) - obstacle.box.appears_at if warned.any() else math.nan,
         trip_in_time=bool(np.any(tripped & in_swing)),
@@ -126,9 +130,13 @@ def _encounter(
     )
 
 
-def _time_in_view(run: Run, camera: CameraPath, box: Box, until: float) -> float:
-    lens, step, seen = run.video.intrinsics, 0.2, 0.0
-    for t in np.arange(until - step, max(box.appears_at, until - 4, 0), -step):
+def _time_in_view(run: Run, truth: Truth, box: Box, until: float) -> float:
+    """Counted up to LONG_IN_VIEW."""
+    camera, lens = CameraPath(truth.walk, run.video.mount), run.video.intrinsics
+    step, seen = 0.2, 0.0
+    for t in np.arange(until - step, max(box.appears_at, 0), -step):
+        if seen >= LONG_IN_VIEW:
+            break
         pose = camera.pose(t)
         x, y, z = ([box.x, box.y, 0] - pose[:3, 3]) @ pose[:3, :3]
         if 0 < z < VIEW_RANGE:

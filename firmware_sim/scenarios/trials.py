@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,8 +10,10 @@ import numpy as np
 from bridge.labfiles.motion import belt_velocity
 from firmware_sim.contact import Truth
 from firmware_sim.scenarios import placing
+from firmware_sim.scenarios.breakdowns import Breakdown
 from firmware_sim.scene import Box
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
+from firmware_sim.walks.stepped import SteppedWalk
 from tripcore import InputError, Walk
 from tripcore.gait.profile import Profile
 from tripcore.series import POINTS, ROTATIONS, arrays_of
@@ -60,6 +62,8 @@ class Trial:
     obstacles: list[Obstacle]
     seed: int  # of the camera's noise and the pose's errors
     placement: str = "scene"
+    stepped: SteppedWalk | None = None  # an exoskeleton's gait, of which `walk` is a turned part
+    breakdown: Breakdown = field(default_factory=Breakdown)
 
 
 def seeded_trial(subject: Subject, placement: Placement, seed: int, on_belt: bool = False) -> Trial:
@@ -81,6 +85,12 @@ def turned(walk: Walk, angle: float) -> Walk:
         times_k = rotation[:, ::-1] * [-1, -1, 1, 1]
         fields[name] = math.cos(angle / 2) * rotation + math.sin(angle / 2) * times_k
     return replace(walk, **fields)
+
+
+def turned_box(box: Box, angle: float) -> Box:
+    cos, sin = math.cos(angle), math.sin(angle)
+    x, y = box.x * cos - box.y * sin, box.x * sin + box.y * cos
+    return replace(box, x=x, y=y, yaw=box.yaw + angle)
 
 
 def _along(truth: Truth, placement: Placement, random: np.random.Generator) -> Iterator[Obstacle]:

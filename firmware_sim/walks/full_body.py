@@ -37,7 +37,7 @@ def with_full_body(walk: Walk) -> Walk:
             pitch, yaw = _measured_angles(along, speed)
         added[f"{side}_toe"] = ankle + foot.from_ankle(foot.TOE_MARKER, pitch, yaw)
         added[f"{side}_heel"] = ankle + foot.from_ankle(foot.HEEL_MARKER, pitch, yaw)
-        added[f"{side}_rotation"] = _quaternions(yaw, pitch, 0 * pitch)
+        added[f"{side}_rotation"] = quaternions(yaw, pitch, 0 * pitch)
     added["pelvis"] = _smoothed(t, filled(t, (walk.left_ankle + walk.right_ankle) / 2), 1.5)
     added["pelvis"][:, 2] = np.nanpercentile(walk.left_ankle[:, 2], 10) + PELVIS_ABOVE_ANKLE
     added["pelvis_rotation"] = _swaying(t, heading, ground["left_ankle"] - ground["right_ankle"])
@@ -102,10 +102,10 @@ def _swaying(t: Floats, heading: Floats, between_ankles: Floats) -> Floats:
     amplitude = np.sqrt(np.maximum(2 * _smoothed(t, cycle**2, 2.4), np.square([0.1, 0.5])))
     sine, cosine = np.clip(cycle / amplitude, -1, 1).T
     nod = np.clip(2 * sine * cosine, -1, 1)
-    return _quaternions(heading - SWAY * sine, SWAY * nod, SWAY * cosine)
+    return quaternions(heading - SWAY * sine, SWAY * nod, SWAY * cosine)
 
 
-def _quaternions(yaw: Floats, pitch_up: Floats, roll: Floats) -> Floats:
+def quaternions(yaw: Floats, pitch_up: Floats, roll: Floats) -> Floats:
     halves = np.array([yaw, -pitch_up, roll]) / 2
     (cy, cp, cr), (sy, sp, sr) = np.cos(halves), np.sin(halves)
     w, x = cy * cp * cr + sy * sp * sr, cy * cp * sr - sy * sp * cr

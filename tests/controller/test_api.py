@@ -49,7 +49,7 @@ def test_the_batch_call_is_the_tick():
             assert verdict.walker == row["walker"]
             np.testing.assert_equal(verdict.belt_velocity, row["belt_velocity"])
             for foot, columns in zip((verdict.left, verdict.right), row["feet"], strict=True):
-                for name in columns.dtype.names:
+                for name in set(columns.dtype.names) - {"has_free_length"}:
                     np.testing.assert_equal(getattr(foot, name), columns[name])
 
 

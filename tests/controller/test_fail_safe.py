@@ -106,13 +106,14 @@ def pinned_feet(t):
     ]
 
 
-@pytest.mark.parametrize(("held_from", "noticed_by"), [(3.2, 0.1), (3.4, 0.4)])
-def test_a_tracker_that_pins_planted_feet_is_frozen_only_when_it_must_be(held_from, noticed_by):
+@pytest.mark.parametrize(("held_from", "frozen"), [(3.06, True), (3.2, True), (3.45, False)])
+def test_a_tracker_that_pins_planted_feet_is_frozen_unless_they_came_to_rest(held_from, frozen):
     controller = Controller(0)
-    for t in np.arange(0.1, held_from + noticed_by, 1 / 60):
+    for t in np.arange(0.1, held_from + (0.1 if frozen else 5), 1 / 60):
         verdict = controller.tick(t, *np.round(pinned_feet(min(t, held_from)), 9))
         assert t > held_from or Reason.FEED_FROZEN not in verdict.reasons
-    assert Reason.FEED_FROZEN in verdict.reasons
+    assert (Reason.FEED_FROZEN in verdict.reasons) == frozen
+    assert (Reason.STANDING in verdict.reasons) != frozen
 
 
 def test_a_clock_that_stands_still(stroll):

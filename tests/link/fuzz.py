@@ -10,7 +10,7 @@ import numpy as np
 from bridge.wire import layouts
 from bridge.wire.decoder import Decoder
 from bridge.wire.encoder import Encoder
-from bridge.wire.messages import pack, pack_command, pack_feet, pack_markers
+from bridge.wire.messages import pack, pack_command, pack_feet, pack_markers, pack_plan
 from firmware_sim.mvn_stream import MvnStream
 from tests.link.records import LEFT, RIGHT, random_forecast
 
@@ -32,7 +32,8 @@ def native_stream():
         yield pack_feet(i, t + 0.01, LEFT, RIGHT, big_endian=big)
         yield pack(layouts.LANDINGS, time=t + 0.02, left_state=i % 3, right_state=1)
         yield pack_markers(i, t, np.eye(3))
-        yield pack_command(i, i % 6, i)
+        yield pack_command(i, i % 7, i)
+        yield pack_plan(i, ("left", "right", None)[i % 3], 0.3, 1, 0.05)
 
 
 def mvn_stream():

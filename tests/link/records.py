@@ -16,6 +16,8 @@ def random_forecast(seed, time=1.0, count=3):
         return {
             "foot": index % 2,
             "under_way": int(index == 0),
+            "triggered": 0,
+            "weight": 1.0,
             "first_ahead": int(random.integers(33)),
             **{name: singles() for name in (*times, "toe_clearance")},
             "direction": singles(2),
@@ -40,6 +42,8 @@ def full_verdict():
             "toe_off_in": base + 5,
             "heel_strike_in": base + 6,
             "toe_clearance": base + 7,
+            "has_free_length": 1,
+            "free_length": base + 8,
         }
 
     return {
@@ -70,4 +74,5 @@ def full_verdict():
         "walker": 4,
         "command_number": 77,
         "command_accepted": 1,
+        "plan": 9,
     }

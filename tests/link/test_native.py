@@ -191,13 +191,13 @@ def test_a_constant_or_wrapping_counter_does_no_harm():
 @pytest.mark.parametrize("big_endian", [False, True])
 def test_every_field_of_the_verdict_is_in_its_slot(big_endian):
     names = [field.name for field in layouts.VERDICT.fields]
-    health = {name: 100.0 + i for i, name in enumerate(names[names.index("missed_slots") : -1])}
+    health = {name: 100.0 + i for i, name in enumerate(names[names.index("missed_slots") : -3])}
     datagram = Encoder(big_endian).verdict_datagram(full_verdict(), health)
     promised = (7304, 1, 1, 12.5, 3, 1 << 21, 10.1, 10.2, 10.3, 20.1, 20.2, 20.3)
     assert struct.unpack(">64d" if big_endian else "<64d", datagram)[:12] == promised
     assert datagram == pack(
         layouts.VERDICT, big_endian=big_endian, sequence=1, time=12.5, level=3, reasons=1 << 21,
-        left_landing=promised[6:9], right_landing=promised[9:], valid=63, stop=1,
+        left_landing=promised[6:9], right_landing=promised[9:], valid=255, stop=1,
         left_advice=(0.11, 0.012, 0.013), right_advice=(0.14, 0.015, 0.016),
         left_risk=0.25, right_risk=0.75, hazard_foot=2, hazard_probability=0.7, hazard_in=0.35,
         hazard_position=(1.5, -0.15), hazard_height=0.06,
@@ -206,16 +206,17 @@ def test_every_field_of_the_verdict_is_in_its_slot(big_endian):
         right_swinging=0, right_landing_in=24, right_toe_off_in=25, right_heel_strike_in=26,
         right_toe_clearance=27, right_landing_cov=(21, 22, 23),
         belt_velocity=(-0.8, 0.02), walker=4, command_number=77, command_accepted=1,
-        feed_age=0.001, depth_age=0.04, **health,
+        feed_age=0.001, depth_age=0.04, plan=9, left_free_length=18, right_free_length=28, **health,
     )  # fmt: skip
 
 
 def test_a_field_with_no_value_is_zero_with_its_bit_cleared():
     verdict = full_verdict() | {"depth_age": -1, "command_number": 0, "command_accepted": 0}
-    verdict["feet"][0]["predicted"] = 0
+    verdict["feet"][0]["predicted"] = verdict["feet"][0]["has_free_length"] = 0
     verdict["assessment"]["hazard"]["probability"] = 0
     sent = unpack(Encoder().verdict_datagram(verdict))
-    assert sent.valid == Valid.SAMPLE | Valid.RIGHT
+    assert sent.valid == Valid.SAMPLE | Valid.RIGHT | Valid.RIGHT_FREE_LENGTH
+    assert sent.left_free_length == 0
     assert (sent.left_landing, sent.depth_age, sent.hazard_foot) == ((0, 0, 0), 0, 0)
 
 

@@ -1,3 +1,4 @@
+import math
 import struct
 
 import pytest
@@ -100,8 +101,11 @@ def test_a_verdict_as_osc():
 
 
 def test_no_verdict_is_unknown_with_no_advice():
-    assert said(Feedback(), Reading()) == {
+    sent = said(Feedback(), Reading())
+    assert all(math.isnan(sent.pop(f"{foot}/free_length")[0]) for foot in ("left", "right"))
+    assert sent == {
         "level": [0], "stop": [0], "left/advice": [0, 0, 0], "right/advice": [0, 0, 0],
+        "plan": [0, 0],
     }  # fmt: skip
 
 

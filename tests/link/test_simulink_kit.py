@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bridge.wire import layouts
-from bridge.wire.messages import pack, pack_command, pack_feet, pack_markers
+from bridge.wire.messages import pack, pack_command, pack_feet, pack_markers, pack_plan
 from tests.link.octave import needs_octave, octave
 
 
@@ -41,6 +41,9 @@ def test_matlab_packs_every_message_as_python_does(tmp_path):
         "tripcore_pack_markers(int32(7), 1.5, 1:3, [-3.697314e28 0 0], single(7:9))": pack_markers(
             7, 1.5, [[1, 2, 3], [np.nan] * 3, [7, 8, 9]]
         ),
+        "tripcore_pack_plan(2, 1, 0.35, 1, 0.05)": pack_plan(2, "left", 0.35, 1, 0.05),
+        "tripcore_pack_plan(3, 2, 4, 5, 6, 7, 8)": pack_plan(3, "right", 4, 5, 6, 7, 8),
+        "tripcore_pack_plan(4, 0)": pack_plan(4, None),
         "tripcore_pack_command(4, 3)": pack_command(4, 3),
         "tripcore_pack_command(3, 1, -0.5, 0.25)": pack_command(3, 1, -0.5, 0.25),
     }  # fmt: skip
@@ -51,11 +54,11 @@ def test_matlab_packs_every_message_as_python_does(tmp_path):
 
 @needs_octave
 def test_matlab_finds_every_field_of_the_verdict(tmp_path):
-    values = [7304, 1, 102, 103, 2, *range(105, 164)]
+    values = [7304, 1, 102, 103, 2, *range(105, 112), 255, *range(113, 164)]
     result, _ = octave(tmp_path, f"result = tripcore_unpack_verdict({values});")
     slots = layouts.VERDICT.slots
     assert {name: np.ravel(field).tolist() for name, field in result.items()} == {
-        name: values[slots[name]] for name in slots.keys() - {"kind", "version", "spare"}
+        name: values[slots[name]] for name in slots.keys() - {"kind", "version"}
     }
 
 

@@ -25,6 +25,7 @@ def walking(t=0.0, heading=0.0, count=3, lift=0.0, spread=0.015):
     for number, swing in enumerate(forecast["swings"], first):
         start_in = number * PERIOD - t
         swing["foot"], swing["under_way"] = number % 2, start_in <= 0
+        swing["weight"] = 1
         swing["first_ahead"] = np.sum(start_in + DURATION * PHASE < 0)
         swing["start_in"], swing["end_in"] = start_in, start_in + DURATION
         swing["landing_in"] = start_in + 0.85 * DURATION

@@ -11,12 +11,11 @@ from tests.risk.situations import (
     walking,
 )
 from tripcore import InputError, Level, Reason
+from tripcore.codes import BODY_FAULTS, GROUND_FAULTS
 from tripcore.risk.monitor import Monitor
 from tripcore.risk.playback import Situation
 
 BOX = (0.5, 0.6, 0.0, 0.2, 0.05)
-BODY_FAULTS = [reason for reason in Reason if reason < Reason.NO_CAMERA]
-GROUND_FAULTS = [reason for reason in Reason if Reason.NO_CAMERA <= reason < Reason.OBSTACLE]
 
 
 def test_empty_floor_is_clear():
@@ -53,9 +52,9 @@ def test_a_path_off_the_map_is_unknown():
     assert Situation(walking(), floor(), (1000, 0)).assess(Monitor(), 0)["level"] == Level.UNKNOWN
 
 
-def test_standing_is_clear_before_a_box_and_on_unseen_ground():
-    found = assessed((-1, 0.4, -1, 1, np.nan), BOX, count=0, reasons=Reason.STANDING)
-    assert found["level"] == Level.CLEAR
+def test_with_no_step_to_check_nothing_is_clear():
+    found = assessed(count=0, reasons=Reason.STANDING)
+    assert found["level"] == Level.UNKNOWN and Reason.NO_PREDICTION in Reason(found["reasons"])
 
 
 def test_an_approach_goes_from_clear_to_caution_to_trip_and_back_once():
@@ -121,7 +120,7 @@ def test_a_wild_forecast_leaves_the_assessment_in_range():
     random, scene, monitor = np.random.default_rng(0), situation(BOX), Monitor()
     for tick in range(1000):
         forecast = walking(random.uniform(-0.2, 0.6))
-        for name in random.choice(forecast["swings"].dtype.names[3:], 2):
+        for name in random.choice(forecast["swings"].dtype.names[4:], 2):
             values = forecast["swings"][name]
             values[random.random(values.shape) < 0.3] = random.choice([0, -1, 50, 3e38, -3e38])
         scene.predict(forecast)

@@ -105,7 +105,7 @@ def test_landing_spots_alone_get_the_paper_check(box, level):
     whole = walking()
     forecast = np.zeros_like(whole)
     forecast["count"], forecast["swings"]["first_ahead"] = 2, 32
-    for name in ("foot", "under_way", "landing"):
+    for name in ("foot", "under_way", "weight", "landing"):
         forecast["swings"][name] = whole["swings"][name]
     found = Situation(forecast, floor(box), FIRST).assess(Monitor(), 0, ticks=30)
     assert found["level"] == level

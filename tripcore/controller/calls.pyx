@@ -1,26 +1,30 @@
 """Turns Python calls into events. Here one clock, the caller's `t`, is both sender's and host's."""
 
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
-from libc.math cimport fabs, isfinite, isnan
-from libc.stdint cimport uint16_t
+from libc.math cimport NAN, fabs, isfinite, isnan
+from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from tripcore.body cimport (HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES, LEFT,
                             RIGHT, Body)
 from tripcore.codes cimport FEED_CLOCK
 from tripcore.controller.core cimport Core
-from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, ESTIMATE_BELT, LEARN,
-                                         LOAD_PROFILE, MARKERS, RESET, SET_BELT, Command, Event,
-                                         Verdict)
+from tripcore.controller.events cimport (BODY, COMMAND, CONFIRM_GROUND, DECIDE, DEPTH,
+                                         ESTIMATE_BELT, LEARN, LOAD_PROFILE, MARKERS, PLAN, RESET,
+                                         SET_BELT, Command, Event, Verdict)
 from tripcore.controller.snapshot cimport blank_unpredicted, snapshot_of
 from tripcore.rigid cimport Pose
+from tripcore.stepping.plan cimport NO_FOOT, Plan, impossible_value
 from tripcore.terrain.frame cimport Pinhole
+
+from numbers import Real
 
 import numpy as np
 
 from tripcore.controller.layout import VERDICT
 from tripcore.errors import InputError
 from tripcore.gait.bodies import bodies_of
+from tripcore.stepping.plan import refusal
 from tripcore.terrain.intrinsics import Intrinsics
 
 cdef object ndarray = np.ndarray, float64 = np.dtype(np.float64)
@@ -105,6 +109,8 @@ cdef object checked_times(walk):
 
 
 cdef class Calls(Core):
+    cdef uint32_t plans  # given so far
+
     cdef void step(self, Event* event, bint has_feet) noexcept nogil:
         """What the loop does in one slot. The verdict is left in `event`."""
         # With one clock, a `t` that stands still would never make anything stale.
@@ -211,6 +217,43 @@ cdef class Calls(Core):
         """Switch to one of `profiles`, counted from 1, or with 0 back to the first prior."""
         if not self.send(LOAD_PROFILE, number, 0):
             raise InputError(f"there is no profile {number}: {self.profile_count} were given")
+
+    def plan_step(self, foot, length, duration, clearance, width=0.0, rise=0.0):
+        """Have that foot's next swing judged as the exoskeleton means to make it.
+
+        The ankle will rest `length` ahead of the other one, along the feet's heading, and `rise`
+        above it. `width` changes the feet's spacing, to the left. `clearance` is the sole's
+        greatest height. Returns the plan's number, which verdicts give as `plan` until it ends.
+        """
+        cdef Event event
+        cdef double* values = &event.payload.plan.length
+        given = (length, duration, clearance, width, rise)
+        if foot not in ("left", "right"):
+            self.cancel_plan()
+            raise InputError(f'a planned step\'s foot must be "left" or "right", not {foot!r:.60}')
+        self.plans += 1
+        event.kind = PLAN
+        event.payload.plan.foot, event.payload.plan.number = foot == "right", self.plans
+        for index, value in enumerate(given):
+            values[index] = value if isinstance(value, Real) else NAN
+        self.apply(&event, NULL)
+        fault = impossible_value(&event.payload.plan)
+        if fault:
+            raise InputError(f"{refusal(fault)}, not {given[fault - 1]!r:.60}")
+        return self.plans
+
+    def cancel_plan(self):
+        """Go back to guessing the next step."""
+        cdef Event event
+        event.kind = PLAN
+        event.payload.plan = Plan(NO_FOOT, self.plans, 0, 0, 0, 0, 0)
+        self.apply(&event, NULL)
+
+    def confirm_ground(self):
+        """Someone has looked: the unseen ground within 0.6 m of the toes is flat and empty."""
+        if not self.send(CONFIRM_GROUND, 0, 0):
+            raise InputError("the ground can be confirmed only while the feet are known: tick "
+                             "until the verdict has no fault of the feed")
 
     def reset(self):
         """Forget the map, the motion and what was learned."""

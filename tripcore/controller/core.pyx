@@ -1,22 +1,30 @@
 """Routes events to the parts of the controller, and gathers their answers into a verdict."""
 
-from libc.math cimport fabs, hypot
+from libc.math cimport cosf, fabs, hypot, isnan, sinf
 from libc.string cimport memcmp, memcpy, memset
 
-from tripcore.codes cimport (BELT_MISMATCH, CAMERA_CLOCK, CAMERA_STALE, FEED_FROZEN, LEARNING,
-                             NO_CAMERA, NO_PREDICTION)
-from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, ESTIMATE_BELT, FORECAST,
-                                         LEARN, LOAD_PROFILE, MARK, MARKERS, RESET, SET_BELT, Depth,
-                                         FootOutlook)
+from tripcore.body cimport HAS_PELVIS, HAS_PELVIS_ROTATION
+from tripcore.codes cimport (BELT_MISMATCH, BODY_FAULTS, CAMERA_CLOCK, CAMERA_STALE, FEED_FROZEN,
+                             FEED_STUCK, GROUND_FAULTS, LEARNING, NO_CAMERA, NO_PREDICTION,
+                             POSE_MISMATCH, STANDING, UNSEEN_GROUND)
+from tripcore.controller.body_check cimport Trunk, check_support, is_off_centre
+from tripcore.controller.events cimport (BODY, COMMAND, CONFIRM_GROUND, DECIDE, DEPTH,
+                                         ESTIMATE_BELT, FORECAST, LEARN, LOAD_PROFILE, MARK,
+                                         MARKERS, PLAN, RESET, SET_BELT, Depth, FootOutlook)
 from tripcore.controller.feed_check cimport BREAKS, REJECTED, Admission
-from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Swing
-from tripcore.pose.locator cimport Sighting
+from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Stance, Swing
+from tripcore.rigid cimport Pose, pose_from
 from tripcore.risk.assessment cimport StepChange
+from tripcore.risk.free_length cimport free_length
+from tripcore.risk.shoe cimport TOE
+from tripcore.stepping.plan cimport NO_FOOT
 from tripcore.terrain.frame cimport DepthFrame
+from tripcore.terrain.viewpoint cimport Viewpoint
 
 FASTEST_BELT = 5.0  # m/s
 cdef double fastest_belt = FASTEST_BELT
 cdef double OLDEST_FRAME = 0.4      # s; two frames at the camera's slowest rate, and their delay
+cdef double OFF_THE_BELT = 0.2      # m from its rectangle to the middle between the ankles
 cdef double OLDEST_FORECAST = 0.1   # s behind the feet, when it comes from another computer
 
 
@@ -43,7 +51,8 @@ cdef bint is_well_formed(const Forecast* forecast) noexcept nogil:
 
 cdef void describe(const Swing* swing, const double* travel, FootOutlook* foot) noexcept nogil:
     foot.predicted = True
-    foot.swinging = swing.under_way and swing.landing_in >= 0  # not once it only settles
+    # In walking, a foot that has landed is under way until it has settled.
+    foot.swinging = swing.under_way and (swing.landing_in >= 0 or swing.triggered)
     foot.landing[:] = [swing.landing[0] - travel[0], swing.landing[1] - travel[1], swing.landing[2]]
     memcpy(foot.landing_cov, swing.landing_cov, sizeof(foot.landing_cov))
     foot.landing_in = swing.landing_in
@@ -58,14 +67,18 @@ cdef class Core:
         self.feed = FeedCheck()
         self.ankles = AnkleCheck()
         self.axes = AxesCheck()
+        self.scene = SceneCheck()
         self.ground = ground
         self.predictor = predictor
+        self.stepper = Stepper()
         self.locator = locator
         self.terrain = terrain
         self.monitor = monitor
         self.profile_count = profile_count
         self.forecast.reasons = NO_PREDICTION if predictor is None else 0
-        self.reset_number = -1
+        self.judged = &self.forecast
+        for code in range(COMMAND_CODES):
+            self.obeyed[code] = -1
 
     cdef void apply(self, Event* event, const uint16_t* pixels) noexcept nogil:
         if event.kind == BODY:
@@ -85,17 +98,26 @@ cdef class Core:
             if memcmp(&event.payload.command, &self.command, sizeof(Command)) != 0:
                 self.command = event.payload.command
                 self.command_accepted = self.obey(&self.command)
+        elif event.kind == PLAN and memcmp(&event.payload.plan, &self.plan, sizeof(Plan)) != 0:
+            self.plan = event.payload.plan
+            self.stepper.set_plan(&self.plan)
+            self.monitor.reconsider()
 
     cdef void observe(self, const Event* event) noexcept nogil:
-        cdef Admission admission = self.feed.admit(&event.payload.body, event.now, event.taken)
+        cdef Admission admission = self.feed.admit(
+            &event.payload.body, self.ankles.is_held(&event.payload.body), event.now, event.taken)
         if admission == REJECTED:
             return
         if admission == BREAKS:
             self.restart()
         cdef bint was_settled = self.ground.settled
         cdef uint32_t travel_faults = self.ankles.observe(
-            &event.payload.body, hypot(self.ground.velocity[0], self.ground.velocity[1]))
+            &event.payload.body, self.ground.speed(), self.stepper.footprints.noise)
         travel_faults |= self.ground.advance(&event.payload.body, &self.ground_body)
+        cdef const Body* feed = &event.payload.body
+        if not self.terrain.treadmill.holds((feed.ankle[0][0] + feed.ankle[1][0]) / 2,
+                                            (feed.ankle[0][1] + feed.ankle[1][1]) / 2, OFF_THE_BELT):
+            travel_faults |= BELT_MISMATCH
         cdef bint belt_found = (self.ground.settled and not was_settled
                                 and (self.ground.velocity[0] or self.ground.velocity[1]))
         if belt_found or (self.motion_faults & (BELT_MISMATCH | FEED_FROZEN) and not travel_faults):
@@ -104,9 +126,11 @@ cdef class Core:
                               | (0 if self.ground.settled else LEARNING))
         self.locator.add_body(event.taken, &self.ground_body, self.ground.travel)
         self.terrain.meet(&self.ground_body)
+        if belt_found:  # the samples so far were not in the ground frame
+            self.restart_gait()
+        self.stepper.observe(&self.ground_body)
+        self.motion_faults |= self.check_body()
         if self.predictor is not None:
-            if belt_found:
-                self.predictor.restart()  # its samples so far were not in the ground frame
             self.predictor.observe(&self.ground_body)
             self.forecast_is_due = True
 
@@ -114,15 +138,68 @@ cdef class Core:
         cdef const Depth* depth = &event.payload.depth
         cdef DepthFrame frame = DepthFrame(camera=depth.camera, pixels=pixels)
         cdef Sighting sighting
+        cdef int foot
+        for foot in range(2):
+            self.terrain.legs.shoe_tip[foot] = self.monitor.fitter.shoes[foot].ahead[TOE]
         self.frame_faults = self.locator.locate(
             event.taken, &depth.camera_to_world if depth.has_pose else NULL, &sighting)
         if not self.frame_faults:
             self.frame_faults = self.terrain.merge(
                 &frame, &sighting.camera_to_ground,
-                &sighting.wearer if sighting.has_wearer else NULL, sighting.travel)
+                &sighting.wearer if sighting.has_wearer else NULL, sighting.travel,
+                self.ground.speed())
         if not self.frame_faults:
             self.has_depth = True
             self.depth_taken = event.taken
+            self.stepper.face(self.terrain.view.heading)
+            if not self.terrain.repeats.stale:
+                self.check_view(event.taken, &sighting)
+
+    cdef uint32_t check_body(self) noexcept nogil:
+        cdef const Body* body = &self.ground_body
+        cdef Trunk trunk
+        cdef Pose pelvis
+        if not body.has & HAS_PELVIS:
+            return 0
+        memset(&trunk, 0, sizeof(Trunk))
+        trunk.place[:] = [body.pelvis[0], body.pelvis[1]]
+        trunk.ahead[:] = [cosf(self.stepper.heading.angle), sinf(self.stepper.heading.angle)]
+        if body.has & HAS_PELVIS_ROTATION:
+            pelvis = pose_from(body.pelvis, body.pelvis_rotation)
+            trunk.up = pelvis.rotation[2]
+        return (check_support(&self.pelvis_support, &trunk, body, self.stepper.footprints.rest())
+                | POSE_MISMATCH * is_off_centre(&self.pelvis_support))
+
+    cdef void check_view(self, double taken, const Sighting* sighting) noexcept nogil:
+        cdef const Viewpoint* view = &self.terrain.view
+        cdef bint resting = self.stepper.footprints.rest(), was_stuck = self.scene.faults & FEED_STUCK
+        cdef Trunk trunk
+        self.scene.observe(taken, &sighting.camera_to_ground, &view.camera, view.heading,
+                           &self.terrain.landmarks, resting)
+        if was_stuck and not self.scene.faults & FEED_STUCK:
+            self.terrain.grid.forget_floor()  # nobody knows how far the wearer went meanwhile
+        self.view_faults = self.scene.faults
+        if sighting.has_wearer and not sighting.by_pelvis:
+            trunk.place[:] = [view.camera.position[0], view.camera.position[1]]
+            trunk.ahead[:] = [view.heading[0], view.heading[1]]
+            trunk.up = view.camera.rotation[2]
+            self.view_faults |= check_support(&self.camera_support, &trunk, &sighting.wearer, resting)
+
+    cdef bint leaves_belt(self) noexcept nogil:
+        """Whether the next toe lands beyond the belt: ground that is assumed there has not come."""
+        cdef const Swing* swing
+        cdef double toe[2]
+        cdef int index, axis
+        for index in range(self.judged.count if self.terrain.treadmill.present else 0):
+            swing = &self.judged.swings[index]
+            if swing.landing_in > 0:
+                for axis in range(2):
+                    toe[axis] = (swing.landing[axis] - self.ground.travel[axis]
+                                 + self.ground.velocity[axis] * swing.landing_in
+                                 + self.monitor.fitter.shoes[swing.foot].ahead[TOE]
+                                 * swing.direction[axis])
+                return not self.terrain.treadmill.holds(toe[0], toe[1], 0)
+        return False
 
     cdef void import_forecast(self, const Forecast* forecast) noexcept nogil:
         cdef double ahead = forecast.time - self.ground_body.time
@@ -137,23 +214,45 @@ cdef class Core:
 
     cdef bint obey(self, const Command* command) noexcept nogil:
         cdef double value = command.values[0]
+        if command.code in (RESET, CONFIRM_GROUND):
+            if command.number == self.obeyed[command.code]:  # a repeat, behind another's command
+                return True
+            if command.code == CONFIRM_GROUND and not self.confirm_ground():
+                return False
+            self.obeyed[command.code] = command.number
         if command.code == SET_BELT and hypot(value, command.values[1]) <= fastest_belt:
             self.ground.set_velocity(command.values)
         elif command.code == ESTIMATE_BELT:
             self.ground.set_velocity(NULL)
         elif command.code == RESET:
-            if command.number != self.reset_number:  # not a repeat, behind another's command
-                self.reset_number = command.number
-                self.restart()
-                if self.predictor is not None:
-                    self.predictor.forget()
+            self.restart()
+            self.stepper.forget()
+            self.scene.suspected_for = 0
+            if self.predictor is not None:
+                self.predictor.forget()
         elif (command.code == LOAD_PROFILE and 0 <= value <= self.profile_count
               and value == <int>value):
             self.walker = <int>value
             if self.predictor is not None:  # else the other computer has switched
                 self.predictor.select_profile(self.walker)
         else:
-            return command.code == MARK
+            return command.code in (MARK, CONFIRM_GROUND)
+        return True
+
+    cdef bint confirm_ground(self) noexcept nogil:
+        """False while it is not known where the toes are."""
+        cdef Stance stance
+        cdef double toe[2]
+        cdef int foot, axis
+        if self.judged.count == 0 or self.body_is_unknown:
+            return False
+        self.stepper.stance(&stance)
+        for foot in range(2):
+            for axis in range(2):
+                toe[axis] = (self.ground_body.ankle[foot][axis]
+                             + self.monitor.fitter.shoes[foot].ahead[TOE] * stance.heading[axis])
+            self.terrain.confirm(toe)
+        self.monitor.reconsider()
         return True
 
     cdef void decide(self, double now, Verdict* verdict) noexcept nogil:
@@ -169,22 +268,35 @@ cdef class Core:
             self.forecast.count = 0
             self.forecast.reasons = NO_PREDICTION
 
+        self.judged, self.alternatives.count = &self.forecast, 0
+        if self.stepper.footprints.samples and (self.forecast.reasons == STANDING or (
+                self.stepper.plan.foot != NO_FOOT and not self.forecast.reasons)):
+            self.stepper.forecast(&self.forecast, &self.steps, &self.alternatives)
+            self.judged = &self.steps
+
         memset(verdict, 0, sizeof(Verdict))
         self.monitor.assess(
             now,
-            outside_reasons | self.camera_faults(now)
-            | (feed_faults or self.motion_faults | self.forecast.reasons),
-            &self.forecast, &self.ground_body, &self.terrain.columns, &verdict.assessment)
+            outside_reasons | self.camera_faults(now) | UNSEEN_GROUND * self.leaves_belt()
+            | (feed_faults or self.motion_faults | self.view_faults | self.judged.reasons),
+            self.judged, &self.alternatives, &self.ground_body, &self.terrain.columns,
+            &verdict.assessment)
+        self.body_is_unknown = verdict.assessment.reasons & BODY_FAULTS
         if not feed_faults:
-            for i in reversed(range(self.forecast.count)):  # so that each foot's first one stays
-                describe(&self.forecast.swings[i], self.ground.travel,
-                         &verdict.feet[self.forecast.swings[i].foot])
+            for i in reversed(range(self.judged.count)):  # so that each foot's first one stays
+                describe(&self.judged.swings[i], self.ground.travel,
+                         &verdict.feet[self.judged.swings[i].foot])
+        if not verdict.assessment.reasons & (BODY_FAULTS | GROUND_FAULTS) & ~UNSEEN_GROUND:
+            self.measure_free_lengths(verdict)
         for i in range(2):
             if verdict.assessment.hazard.probability > 0:
                 verdict.assessment.hazard.position[i] -= self.ground.travel[i]
             advice = &verdict.assessment.advice[i]
-            if self.predictor is not None and (advice.length or advice.width or advice.clearance):
-                self.predictor.mark_assisted(i)
+            if advice.length or advice.width or advice.clearance:
+                if verdict.feet[i].swinging:
+                    self.stepper.assisted[i] = True
+                if self.predictor is not None:
+                    self.predictor.mark_assisted(i)
         verdict.outside_reasons = outside_reasons
         verdict.has_sample = self.feed.started
         verdict.sample_time = self.feed.answered_time
@@ -194,6 +306,26 @@ cdef class Core:
         verdict.walker = self.walker
         verdict.command_number = self.command.number
         verdict.command_accepted = self.command_accepted
+        verdict.plan = self.stepper.plan.number
+
+    cdef void measure_free_lengths(self, Verdict* verdict) noexcept nogil:
+        cdef const FootOutlook* other
+        cdef Stance stance
+        cdef double beside[2]
+        cdef double length
+        cdef int foot, axis
+        self.stepper.stance(&stance)
+        for foot in range(2):
+            other = &verdict.feet[1 - foot]
+            for axis in range(2):
+                beside[axis] = self.ground_body.ankle[1 - foot][axis]
+                if other.swinging and not verdict.feet[foot].swinging:
+                    beside[axis] = other.landing[axis] + self.ground.travel[axis]
+            length = free_length(self.ground_body.ankle[foot], beside, foot, &stance,
+                                 &self.monitor.fitter.shoes[foot], &self.terrain.columns,
+                                 &self.monitor.sweep.found)
+            if not isnan(length):
+                verdict.feet[foot].has_free_length, verdict.feet[foot].free_length = True, length
 
     cdef uint32_t camera_faults(self, double now) noexcept nogil:
         if self.frame_faults:
@@ -211,9 +343,19 @@ cdef class Core:
         self.locator.restart()
         self.terrain.clear()
         self.monitor.restart()
-        self.forecast.count = 0
+        self.forecast.count, self.judged = 0, &self.forecast
         if self.predictor is None:
             self.forecast.reasons = NO_PREDICTION
-        else:
+        self.restart_gait()
+
+    cdef void restart_gait(self) noexcept nogil:
+        """A plan ends too, and counts as new if it is sent again."""
+        self.stepper.restart()
+        self.scene.restart()
+        self.view_faults = self.scene.faults
+        memset(&self.pelvis_support, 0, sizeof(Support))
+        memset(&self.camera_support, 0, sizeof(Support))
+        memset(&self.plan, 0, sizeof(Plan))
+        if self.predictor is not None:
             self.predictor.restart()
             self.forecast_is_due = True

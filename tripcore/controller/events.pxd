@@ -6,6 +6,7 @@ from tripcore.body cimport Body, Markers
 from tripcore.gait.forecast cimport Forecast
 from tripcore.rigid cimport Pose
 from tripcore.risk.assessment cimport Assessment
+from tripcore.stepping.plan cimport Plan
 from tripcore.terrain.frame cimport Pinhole
 
 cdef enum:                      # Event.kind
@@ -16,6 +17,7 @@ cdef enum:                      # Event.kind
     COMMAND = 5
     DECIDE = 6                  # fills in the verdict
     LEARN = 7                   # one slice of learning, in the slack after a verdict
+    PLAN = 8
 
 cdef enum:                      # Command.code
     SET_BELT = 1                # values: the belt's velocity, x and y, in m/s
@@ -23,6 +25,8 @@ cdef enum:                      # Command.code
     RESET = 3                   # forget the map, the motion and what was learned
     LOAD_PROFILE = 4            # values[0]: its number from 1; 0 is the population prior
     MARK = 5                    # values[0]: the user's label; it only enters the recording
+    CONFIRM_GROUND = 6          # the unseen ground near the toes is flat and empty
+    COMMAND_CODES = 7
 
 cdef struct Command:
     int32_t code
@@ -36,7 +40,7 @@ cdef struct Depth:
     Pose camera_to_world        # in the feed's frame
 
 cdef struct FootOutlook:        # the foot's swing under way or, if it is planted, its next
-    int32_t predicted           # 0: the rest is zero
+    int32_t predicted           # 0: the rest, down to toe_clearance, is zero
     int32_t swinging
     double landing[3]
     double landing_cov[3][3]
@@ -44,6 +48,8 @@ cdef struct FootOutlook:        # the foot's swing under way or, if it is plante
     double toe_off_in
     double heel_strike_in
     double toe_clearance
+    int32_t has_free_length
+    double free_length          # every step up to so far ahead of the other ankle is free
 
 cdef struct Verdict:            # positions are in the feed's frame, as of the newest sample
     uint32_t outside_reasons    # set by the caller: what only the bridge can know
@@ -57,6 +63,7 @@ cdef struct Verdict:            # positions are in the feed's frame, as of the n
     int32_t walker              # the profile in use; 0 is the population prior
     uint32_t command_number     # of the last command
     int32_t command_accepted
+    uint32_t plan               # the number of the plan that was judged; 0 for a guess
 
 cdef union Payload:
     Body body
@@ -64,6 +71,7 @@ cdef union Payload:
     Depth depth
     Forecast forecast
     Command command
+    Plan plan
     Verdict verdict
 
 cdef struct Event:

@@ -18,11 +18,9 @@ cdef class FeedCheck:
     cdef double answered_time   # s, the sender's time of the newest sample, believed or not
     cdef Body suspect           # the newest sample that does not follow from `accepted`
     cdef int suspects           # how many in a row follow from each other instead
-    cdef double moved_at        # s, the sender's time when an ankle last moved
-    cdef int pinned_samples     # in a row until then, in which the other did not
     cdef uint32_t fault         # why the newest samples are not believed
 
-    cdef Admission admit(self, const Body* body, double now, double taken) noexcept nogil
-    cdef bint is_held(self, const Body* body) noexcept nogil
+    # A sample that is `held` repeats the last one, as a block does that gets no new value.
+    cdef Admission admit(self, const Body* body, bint held, double now, double taken) noexcept nogil
     cdef Admission doubt(self, const Body* body) noexcept nogil
     cdef uint32_t faults(self, double now) noexcept nogil

@@ -13,8 +13,7 @@ cdef double FASTEST_FOOT = 10       # m/s; a fast walker's foot reaches 6
 cdef double FASTEST_BODY = 6        # m/s of both feet at once, or of the pelvis
 cdef double SHORTEST_PERIOD = 0.02  # s; time stamps that bunch must not look like speed
 cdef double FARTHEST = 1e7          # m from the origin; map cells are 32-bit
-cdef double LONGEST_DOUBLE_SUPPORT = 0.3  # s
-cdef int SAMPLES_TO_BELIEVE_A_JUMP = 4, SAMPLES_TO_BELIEVE_A_PIN = 8
+cdef int SAMPLES_TO_BELIEVE_A_JUMP = 4
 
 
 cdef inline double squared_distance(const double* a, const double* b) noexcept nogil:
@@ -63,7 +62,8 @@ cdef bint follows(const Body* body, const Body* earlier) noexcept nogil:
 
 
 cdef class FeedCheck:
-    cdef Admission admit(self, const Body* body, double now, double taken) noexcept nogil:
+    cdef Admission admit(self, const Body* body, bint held, double now,
+                         double taken) noexcept nogil:
         cdef double elapsed = body.time - self.accepted.time
         cdef uint32_t impossible = anatomy_fault(body)
         cdef Admission admission = CONTINUES
@@ -75,7 +75,7 @@ cdef class FeedCheck:
             self.fault = impossible
             return REJECTED
         if self.started:
-            if self.is_held(body):
+            if held:
                 return REJECTED
             if elapsed > LONGEST_GAP or now - self.accepted_at > LONGEST_GAP:
                 admission = BREAKS
@@ -92,22 +92,6 @@ cdef class FeedCheck:
             self.suspects = 0
             self.fault = 0
         return admission
-
-    cdef bint is_held(self, const Body* body) noexcept nogil:
-        """A block that holds its last value repeats it exactly, which no measurement does.
-
-        But a tracker that pins each planted foot repeats both while both are on the floor.
-        """
-        cdef int repeated = (
-            (squared_distance(body.ankle[LEFT], self.accepted.ankle[LEFT]) == 0)
-            + (squared_distance(body.ankle[RIGHT], self.accepted.ankle[RIGHT]) == 0))
-        if repeated < 2:
-            self.pinned_samples = repeated * min(self.pinned_samples + 1, SAMPLES_TO_BELIEVE_A_PIN)
-            self.moved_at = body.time
-            return False
-        return not (self.pinned_samples >= SAMPLES_TO_BELIEVE_A_PIN
-                    and fabs(body.time - self.moved_at) < LONGEST_DOUBLE_SUPPORT
-                    and fabs(body.ankle[LEFT][2] - body.ankle[RIGHT][2]) < 0.01)
 
     cdef Admission doubt(self, const Body* body) noexcept nogil:
         """A glitch returns to the old motion; a new origin or clock goes on from the jump."""

@@ -18,6 +18,8 @@ _FOOT = _struct(
     ("toe_off_in", "f8"),
     ("heel_strike_in", "f8"),
     ("toe_clearance", "f8"),
+    ("has_free_length", "i4"),
+    ("free_length", "f8"),
 )
 _HAZARD = _struct(
     ("foot", "i4"),
@@ -46,4 +48,5 @@ VERDICT = _struct(
     ("walker", "i4"),
     ("command_number", "u4"),
     ("command_accepted", "i4"),
+    ("plan", "u4"),
 )

@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from tripcore.controller.core cimport Core
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, FORECAST, LEARN, MARKERS,
-                                         Event, Verdict)
+                                         PLAN, Event, Verdict)
 from tripcore.controller.snapshot cimport blank_unpredicted
 from tripcore.gait.forecast cimport MAX_SWINGS, Swing
 from tripcore.rigid cimport Pose
@@ -19,7 +19,7 @@ from tripcore.gait import bodies
 from tripcore.terrain.intrinsics import Intrinsics
 
 KINDS = {BODY: "body", MARKERS: "markers", DEPTH: "depth", FORECAST: "forecast",
-         COMMAND: "command", DECIDE: "verdict", LEARN: "learn"}
+         COMMAND: "command", DECIDE: "verdict", LEARN: "learn", PLAN: "plan"}
 cdef dict CODES = {name: code for code, name in KINDS.items()}
 
 
@@ -44,6 +44,8 @@ def record_of(const unsigned char[::1] raw):
         fields = event.payload.forecast
     elif event.kind == COMMAND:
         fields = event.payload.command
+    elif event.kind == PLAN:
+        fields = event.payload.plan
     elif event.kind == DECIDE:
         fields = event.payload.verdict
     fields["now"] = event.now
@@ -71,6 +73,8 @@ def apply_record(Core core not None, str kind, dict fields, depth=None):
         event.payload.forecast = fields
     elif event.kind == COMMAND:
         event.payload.command = fields
+    elif event.kind == PLAN:
+        event.payload.plan = fields
     elif event.kind == DECIDE:
         event.payload.verdict.outside_reasons = fields["outside_reasons"]
     cdef const uint16_t* first_pixel = &pixels[0, 0] if event.kind == DEPTH else NULL
@@ -82,7 +86,7 @@ def apply_record(Core core not None, str kind, dict fields, depth=None):
 
 def ground_state_of(Core core not None):
     """The belt's travel, and the newest sample and forecast in the ground frame."""
-    return np.array(core.ground.travel), core.ground_body, core.forecast
+    return np.array(core.ground.travel), core.ground_body, core.judged[0]
 
 
 def verdict_row(dict fields):

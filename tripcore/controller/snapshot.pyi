@@ -25,6 +25,7 @@ class Foot:
     toe_off_in: float
     heel_strike_in: float
     toe_clearance: float
+    free_length: float
     risk: float
     advice: Advice
 
@@ -38,3 +39,4 @@ class Verdict:
     stop: bool
     belt_velocity: Floats
     walker: int
+    plan: int

@@ -28,6 +28,8 @@ cdef void blank_unpredicted(events.Verdict* record) noexcept nogil:
     cdef int side, i
     for side in range(2):
         foot = &record.feet[side]
+        if not foot.has_free_length:
+            foot.free_length = NAN
         if not foot.predicted:
             foot.landing_in = foot.toe_off_in = foot.heel_strike_in = foot.toe_clearance = NAN
             for i in range(3):
@@ -81,6 +83,10 @@ cdef class Foot:
     @property
     def toe_clearance(self):
         return self.outlook.toe_clearance
+
+    @property
+    def free_length(self):
+        return self.outlook.free_length
 
     @property
     def advice(self):
@@ -140,6 +146,10 @@ cdef class Verdict:
     @property
     def walker(self):
         return self.record.walker
+
+    @property
+    def plan(self):
+        return self.record.plan
 
     def __repr__(self):
         return f"Verdict({self.level.name}, {self.reasons.name or 'no reasons'}, t={self.time:.3f})"

@@ -3,7 +3,7 @@
 A sample goes through steps (context and habit), outlook (landings) and paths (whole swings).
 """
 
-from libc.math cimport INFINITY, isfinite
+from libc.math cimport INFINITY, NAN, isfinite
 
 from tripcore.body cimport Body
 from tripcore.codes cimport GAIT_UNPREDICTABLE, LEARNING, STANDING
@@ -16,6 +16,7 @@ from tripcore.gait.outlook cimport Landing, look_ahead
 from tripcore.gait.paths cimport PathMaker
 from tripcore.gait.predictor cimport Predictor
 from tripcore.gait.promp cimport WEIGHTS, load
+from tripcore.gait.rhythm cimport Rhythm, keeps_rhythm
 from tripcore.gait.shapes cimport flattening_time
 from tripcore.gait.steps cimport Moment, Step, StepFollower
 from tripcore.gait.structs cimport array_of, fill
@@ -47,6 +48,7 @@ cdef class AdaptivePredictor(Predictor):
     cdef float shock
     cdef Oddities oddities
     cdef bint odd
+    cdef Rhythm rhythm
     cdef Learner learner
 
     cdef tuple profiles
@@ -93,6 +95,9 @@ cdef class AdaptivePredictor(Predictor):
         cdef int side
         if not self.follower.observe(body, &self.walker.learned.habit):
             return
+        if self.follower.detector.history.count == 1 and self.rhythm.holds:
+            self.rhythm.beat = body.time  # a gap may have hidden a landing
+        keeps_rhythm(&self.rhythm, feet, body.time, self.follower.detector.standing())
         self.odd = is_odd(&self.oddities, self.follower)
         if self.odd:
             self.follower.disown()
@@ -138,10 +143,12 @@ cdef class AdaptivePredictor(Predictor):
         cdef const Landing* before[2]
         cdef int lead = self.follower.lead, side, i
         out.time, out.count, out.reasons = self.follower.detector.history.now, 0, 0
-        if self.odd:
+        if not self.follower.has_looked:
+            out.reasons = LEARNING
+        elif self.odd:
             out.reasons = GAIT_UNPREDICTABLE
-        elif not self.follower.walking:
-            out.reasons = STANDING if self.follower.detector.standing() else LEARNING
+        elif not (self.follower.walking and self.rhythm.holds):
+            out.reasons = STANDING
         if out.reasons:
             return
         for i in range(2):
@@ -166,6 +173,7 @@ cdef class AdaptivePredictor(Predictor):
 
     cdef void restart(self) noexcept nogil:
         self.follower.restart()
+        self.rhythm = Rhythm(holds=False, lapses=1, beat=NAN)
         self.odd, self.oddities.flight, self.oddities.held_until = False, 0, -INFINITY
 
     cdef void mark_assisted(self, int foot) noexcept nogil:

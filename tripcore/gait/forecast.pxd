@@ -5,6 +5,8 @@ from libc.stdint cimport int32_t, uint32_t
 cdef enum:
     PATH_POINTS = 32            # evenly spaced in phase, from lift-off to the foot lying flat again
     MAX_SWINGS = 3              # the swing under way and the next two
+    MAX_ALTERNATIVES = 6
+    SOLE_POINTS = 17
 
 cdef enum:                      # axes of a swing's own frame
     ALONG = 0
@@ -15,6 +17,9 @@ cdef struct Swing:
     int32_t foot                # LEFT or RIGHT
     int32_t under_way           # 0: the foot has yet to lift
     int32_t first_ahead         # index of the first path point not yet passed
+    int32_t triggered           # the wearer starts it at will, so its times are the earliest
+    float weight                # how much its risk counts: 1 if it is taken to happen, less for
+                                # one of a swing's possible ends, 0 if it sets no level
     float start_in              # s from Forecast.time to the first path point; < 0 once under way
     float end_in                # ... to the last path point
     float toe_off_in            # ... to each event; < 0 once it has passed
@@ -34,8 +39,20 @@ cdef struct Swing:
     # landing to the left (ACROSS) or of mid-swing height (UP).
     float response[3][PATH_POINTS]
 
-cdef struct Forecast:
+cdef struct Forecast:           # the likeliest swings
     double time                 # s, the sender's time of the newest sample
-    uint32_t reasons            # LEARNING, GAIT_UNPREDICTABLE, NO_PREDICTION, STANDING or 0
-    int32_t count               # swings filled in; 0 when standing or nothing can be said
+    # LEARNING, GAIT_UNPREDICTABLE, NO_PREDICTION, STANDING or 0. A predictor says STANDING, with no
+    # swings, whenever the wearer is not walking steadily; tripcore/stepping then takes its place.
+    uint32_t reasons
+    int32_t count               # swings filled in
     Swing swings[MAX_SWINGS]    # in the order in which they land
+
+cdef struct Alternatives:       # other swings that may be made in their place
+    int32_t count
+    Swing swings[MAX_ALTERNATIVES]
+
+cdef struct Stance:             # from which a step of any length can be laid
+    float heading[2]            # unit vector of the way that the feet face
+    float heading_spread        # standard deviation of a step's direction about it
+    float yaw[2]                # of each shoe from it
+    float sole[SOLE_POINTS]     # the sole's usual height, at even shares of a swing's way

@@ -1,5 +1,5 @@
 # Small pieces of plane geometry that every predictor needs.
-from libc.math cimport sqrt
+from libc.math cimport pi, rintf, sqrt
 
 from tripcore.body cimport LEFT
 
@@ -16,6 +16,11 @@ cdef inline double length(double x, double y) noexcept nogil:
 cdef inline double distance(const double* first, const double* second) noexcept nogil:
     """In the horizontal plane."""
     return length(first[0] - second[0], first[1] - second[1])
+
+
+cdef inline float wrapped(float angle) noexcept nogil:
+    """From -pi to pi."""
+    return angle - <float>(2 * pi) * rintf(angle / <float>(2 * pi))
 
 
 cdef inline Frame frame_for(int side, const double* origin, double x, double y) noexcept nogil:

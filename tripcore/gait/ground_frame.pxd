@@ -9,6 +9,13 @@ from tripcore.body cimport Body
 cdef enum:
     RECENT = 16                 # samples kept: enough to fill the window at any rate
 
+cdef struct Track:              # a parabola through an ankle's last moments
+    double velocity[3]
+    double curvature, scatter   # m², the mean squares of its bend and of all that is off its line
+    double residual             # ... and of what is off the parabola, on each axis
+    double velocity_noise       # variance of the velocity, for each m² of noise
+    int count
+
 cdef struct Average:            # of velocities, fading with time
     double velocity[2]
     double weight
@@ -28,13 +35,16 @@ cdef class GroundFrame:
     cdef double times[RECENT]
     cdef double ankles[RECENT][2][3]
     cdef Average brief, lasting
+    cdef double noise                   # m², variance of each fed coordinate
+    cdef double noise_weight            # s of feed that it rests on, fading
 
     # Move a sample (finite, later than the last) to the ground frame. Returns BELT_MISMATCH or 0.
     cdef uint32_t advance(self, const Body* feed, Body* ground) noexcept nogil
     # The feed broke off. Travel and velocity stay, but no travel is added for the gap.
     cdef void restart(self) noexcept nogil
+    cdef double speed(self) noexcept nogil
     # NULL: estimate it from the planted foot.
     cdef void set_velocity(self, const double* velocity) noexcept nogil
 
     cdef void watch_feet(self, const Body* feed) noexcept nogil
-    cdef double flatness(self, int foot, double* velocity) noexcept nogil
+    cdef bint fit_track(self, int foot, Track* out) noexcept nogil

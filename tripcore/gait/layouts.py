@@ -74,7 +74,8 @@ MEASURED = _struct(
     ("shape", "f4", SHAPE),
 )
 _SWING = _struct(
-    *[(name, "i4") for name in ("foot", "under_way", "first_ahead")],
+    *[(name, "i4") for name in ("foot", "under_way", "first_ahead", "triggered")],
+    ("weight", "f4"),
     *[(f"{name}_in", "f4") for name in ("start", "end", "toe_off", "heel_strike", "landing")],
     ("toe_clearance", "f4"),
     ("direction", "f4", 2),

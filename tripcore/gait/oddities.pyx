@@ -13,7 +13,6 @@ cdef double ONE_FLIGHT = 0.25   # s
 cdef float FLIGHT = 0.045       # s
 cdef double STAIR = 0.12        # m between two footprints of one foot; a ramp of 8% stays below
 cdef double HIGHEST = 0.5       # m of ankle lift: a walker's own and the exoskeleton's, and more
-cdef double SLOWEST = 1.6       # s of swing
 
 
 cdef bint is_odd(Oddities* oddities, StepFollower follower) noexcept nogil:
@@ -37,8 +36,7 @@ cdef bint is_odd(Oddities* oddities, StepFollower follower) noexcept nogil:
         odd |= feet[side].last.whole and fabs(
             feet[side].rest.ankle[side][2] - feet[side].origin.ankle[side][2]) > STAIR
     if follower.walking and feet[follower.lead].state == SWINGING:
-        odd |= (follower.moment.context.rise > HIGHEST
-                or now - feet[follower.lead].lifted_at > SLOWEST or goes_backwards(follower))
+        odd |= follower.moment.context.rise > HIGHEST or goes_backwards(follower)
     if odd:
         oddities.held_until = now + HOLD
     return now < oddities.held_until
@@ -58,7 +56,8 @@ cdef bint goes_backwards(StepFollower follower) noexcept nogil:
         ahead = foot.velocity[0] * axis[0] + foot.velocity[1] * axis[1]
         if ahead > -0.7 * foot.speed * length(axis[0], axis[1]):
             return False
-    # Going forwards, the left foot passes on the left of the right one.
+    # Going forwards, the left foot passes on the left of the right one, with its heel sinking.
     ahead = (x * foot.velocity[0] + y * foot.velocity[1]) / foot.speed
     inside = (x * foot.velocity[1] - y * foot.velocity[0]) / foot.speed
-    return fabs(ahead) < 0.12 and (inside if side == LEFT else -inside) < -0.04
+    return fabs(ahead) < 0.12 and foot.velocity[2] > 0 and (
+        inside if side == LEFT else -inside) < -0.04

@@ -177,6 +177,7 @@ cdef class PaperPredictor(Predictor):
         cdef double sign, duration = self.lesson.duration
         cdef int axis, i, target
         swing.foot, swing.under_way, swing.first_ahead = side, foot.state != PLANTED, 0
+        swing.triggered, swing.weight = False, 1
         if swing.under_way:
             swing.first_ahead = min(<int>(self.phase(side) * END) + 1, END)
             into_frame(&frame, flat, offset)

@@ -68,7 +68,7 @@ cdef class PathMaker:
             scale += (UNUSUAL - scale) * landing.doubt ** 2
             for i in range(PATH_POINTS):
                 curves.variance[channel][i] = scale * self.shapes.variance[channel][i]
-        swing.first_ahead = 0
+        swing.first_ahead, swing.triggered, swing.weight = 0, False, 1
         swing.toe_clearance = shape.toe_clearance
         swing.start_in, swing.landing_in = lifted_at - now, lifted_at + swing_time - now
         swing.end_in = swing.landing_in + flattening_time()

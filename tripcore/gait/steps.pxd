@@ -34,6 +34,7 @@ cdef struct Step:
 
 cdef class StepFollower:
     cdef SwingDetector detector
+    cdef bint has_looked        # at the feed for long enough to see how the feet move
     cdef bint walking           # there is a lead foot, and the next two fields are up to date
     cdef int lead
     cdef Moment* moment

@@ -37,7 +37,8 @@ cdef class StepFollower:
                 self.land(side)
             elif feet[side].event == SETTLED:
                 self.settle(side)
-        self.walking = body.time - self.detector.history.first >= FIRST_LOOK and (
+        self.has_looked = body.time - self.detector.history.first >= FIRST_LOOK
+        self.walking = self.has_looked and (
             feet[0].state == SWINGING or feet[1].state == SWINGING
             or feet[0].last.known or feet[1].last.known)
         if not self.walking:
@@ -97,7 +98,7 @@ cdef class StepFollower:
 
     cdef void restart(self) noexcept nogil:
         self.detector.restart()
-        self.walking = False
+        self.has_looked = self.walking = False
 
     cdef void disown(self) noexcept nogil:
         cdef int i

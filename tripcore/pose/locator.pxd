@@ -14,6 +14,7 @@ cdef struct Sighting:
     Body wearer                 # in the ground frame, if has_wearer
     double travel[2]            # m; ground = feed + travel
     int has_wearer
+    int by_pelvis               # the camera's place is that of the feed's pelvis
 
 cdef class Locator:
     # From the calibration.

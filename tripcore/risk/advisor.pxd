@@ -1,6 +1,8 @@
 # Gives step advice while there is a warning. The plan (planner.pxd) is free to change until a foot
 # is about to lift. Then that step's change is given out, and held until the foot lands: following
-# it cannot cancel it. Where no plan within the limits is safe, the advice is `stop`.
+# it cannot cancel it. A step that the wearer triggers may lift at any moment, so its change is on
+# offer, and follows the plan, for as long as the warning lasts. Where no plan within the limits is
+# safe, the advice is `stop`.
 from tripcore.gait.forecast cimport Forecast
 from tripcore.risk.assessment cimport Assessment, StepChange
 from tripcore.risk.course cimport Course
@@ -11,6 +13,7 @@ from tripcore.terrain.columns cimport Columns
 
 cdef struct Held:               # advice that has been given to one foot
     bint active
+    bint offered                # to a foot that has yet to be triggered: it may still change
     StepChange change
     double origin[2]            # ground frame: tells this swing from the foot's next
     double usual[2]             # ... where the ankle lands if the advice is ignored
@@ -34,6 +37,7 @@ cdef class Advisor:
     # check last gave a warning.
     cdef bint advise(self, double now, double calm, const Forecast* forecast, const Shoe* shoes,
                      const Columns* columns, Assessment* out) noexcept nogil
+    cdef void reconsider(self) noexcept nogil
     cdef void restart(self) noexcept nogil
 
     cdef bint know_usual(self, double now, bint assisted, const Forecast* forecast,

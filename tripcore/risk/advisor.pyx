@@ -24,7 +24,8 @@ cdef double STOP_HOLD = 0.3         # s
 cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is not the usual gait
 cdef double BLINK = 0.25            # s without a warning, through which planning goes on
 cdef double PLAN_OUTLASTS = 1.5     # ... while the advice is being followed
-cdef float VAGUEST = 0.12           # m of sideways spread, in a step that can be planned
+cdef float VAGUEST = 0.12           # m of spread, in a step that can be planned
+cdef float ASKEW = 0.7              # rad
 cdef double TELLING = 0.08          # m: a smaller change cannot be told from chance
 cdef double OLDEST_USUAL = 5        # s
 cdef float SAME_HEADING = 0.77      # cosine; a step aside turns a short stride by 25 degrees
@@ -34,9 +35,15 @@ cdef inline int first_to_land(const Forecast* forecast) noexcept nogil:
     """Its index, if a swing of the other foot follows it; else -1."""
     cdef int index
     for index in range(forecast.count - 1):
-        if forecast.swings[index].landing_in > 0:
+        if forecast.swings[index].landing_in > 0 or forecast.swings[index].triggered:
             return index if forecast.swings[index + 1].foot != forecast.swings[index].foot else -1
     return -1
+
+
+cdef inline bint is_vague(const Swing* swing) noexcept nogil:
+    """No change can be counted from a step whose length is not known, or that goes aside."""
+    return swing.spread[ACROSS][PATH_POINTS - 1] > VAGUEST or swing.triggered and (
+        swing.spread[ALONG][PATH_POINTS - 1] > VAGUEST or abs(swing.yaw[0]) > ASKEW)
 
 
 cdef class Advisor:
@@ -53,6 +60,8 @@ cdef class Advisor:
             self.ignored = False
         # Once advice is being followed the forecast may look safe, while the plan needs more steps.
         cdef bint assisted = now - self.advised_at <= AFTER_EFFECT and not self.ignored
+        if first >= 0 and forecast.swings[first].triggered:
+            assisted = self.held[forecast.swings[first].foot].active  # the next has its own check
         if (first >= 0 and calm < (PLAN_OUTLASTS if assisted else BLINK)
                 and self.know_usual(now, assisted, forecast, first)):
             self.plan(forecast, first, shoes, columns)
@@ -65,6 +74,9 @@ cdef class Advisor:
                 out.advice[foot], self.advised_at = self.held[foot].change, now
         out.stop = now < self.stop_until
         return out.stop or self.advised_at == now
+
+    cdef void reconsider(self) noexcept nogil:
+        self.ticks, self.stop_until = 0, -INFINITY
 
     cdef void restart(self) noexcept nogil:
         memset(self.held, 0, sizeof(self.held))
@@ -81,7 +93,7 @@ cdef class Advisor:
             self.planner.side = 0
         if (not assisted or now - self.remembered_at > OLDEST_USUAL
                 or swing.direction[0] * usual[0] + swing.direction[1] * usual[1] < SAME_HEADING):
-            if swing.spread[ACROSS][PATH_POINTS - 1] > VAGUEST:
+            if is_vague(swing) or swing.triggered and is_vague(swing + 1):
                 return False
             self.course.remember(forecast, first)
             self.remembered_at = now
@@ -99,7 +111,9 @@ cdef class Advisor:
             held = &self.held[swing.foot]
             if not held.active or distance(swing.origin, held.origin) > 0.1:
                 continue
-            ahead[swing.foot] = swing.landing_in > 0
+            held.offered &= not swing.under_way
+            ahead[swing.foot] = not held.offered and (
+                swing.under_way != 0 if swing.triggered else swing.landing_in > 0)
             if swing.landing_in <= 0 and distance(held.usual, held.target) >= TELLING:
                 self.ignored = (2 * distance(swing.landing, held.usual)
                                 < distance(swing.landing, held.target))
@@ -133,11 +147,13 @@ cdef class Advisor:
         cdef const Move* move = &self.planner.best.moves[0]
         cdef Held* held = &self.held[step.foot]
         cdef int index
-        cdef float start_in
+        cdef float start_in, least
+        cdef bint waiting = forecast.swings[first].triggered and not forecast.swings[first].under_way
         self.unsafe_ticks += 1
         for index in range(<int>held.active, STEPS):
             start_in = self.course.steps[index].start_in
-            if (self.planner.best.moves[index].margin < (SAFE if start_in > LAST_STOP else HOPELESS)
+            least = SAFE if start_in > LAST_STOP or waiting else HOPELESS
+            if (self.planner.best.moves[index].margin < least
                     and self.course.steps[index].landing_in > TOO_LATE):
                 if self.unsafe_ticks >= TICKS_TO_STOP and start_in < STOP_BEFORE:
                     self.stop_until = now + STOP_HOLD
@@ -148,11 +164,11 @@ cdef class Advisor:
                 or move.margin < HOPELESS or now < self.stop_until
                 or not (move.change[ALONG] or move.change[ACROSS] or move.change[UP])):
             return
-        held.active = True
+        held.active, held.offered = True, waiting
         held.change = StepChange(move.change[ALONG], move.change[ACROSS], move.change[UP])
         held.origin[:] = [forecast.swings[first].origin[0], forecast.swings[first].origin[1]]
         to_ground(&self.course.strip, step.landing[0], step.landing[1], held.usual)
         to_ground(&self.course.strip, step.landing[0] + move.change[ALONG],
                   step.landing[1] + move.change[ACROSS], held.target)
-        if move.change[ACROSS]:
+        if move.change[ACROSS] and not waiting:
             self.planner.side = 1 if move.change[ACROSS] > 0 else -1

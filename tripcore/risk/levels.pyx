@@ -15,6 +15,7 @@ cdef double DOUBT_HOLD = 0.1
 cdef float LIFTING = 0.1            # s before lift-off from which a swing counts as under way
 cdef float USUAL_SPREAD = 0.035     # m, of a landing to the side
 cdef float VAGUE_SPREAD = 0.08
+cdef float TRIGGERED_ODDS = 0.05
 cdef float STICKINESS = 2           # a warning that is on stays on at this much lower odds
 
 
@@ -38,12 +39,14 @@ cdef class Levels:
             1 - finding.probability, <float>1e-6)
         cdef float for_trip = ramp(time, 0.2, 0.6, 0.4, 4)
         cdef float for_caution = ramp(time, 0.6, 1.4, 0.12, 6)
+        if swing.triggered:  # nobody looks again between a `clear` and the step that it allows
+            for_caution, vagueness = TRIGGERED_ODDS, 1
         if self.level == TRIP:
             for_trip /= STICKINESS
         if self.level >= CAUTION:
             for_caution /= STICKINESS
         if odds >= for_trip * vagueness * vagueness and (
-                swing.under_way or swing.start_in < LIFTING):
+                swing.under_way or swing.start_in < LIFTING and not swing.triggered):
             return TRIP
         if odds >= for_caution * vagueness * vagueness:
             return CAUTION

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body
-from tripcore.gait.forecast cimport Forecast
+from tripcore.gait.forecast cimport Alternatives, Forecast
 from tripcore.risk.advisor cimport Advisor
 from tripcore.risk.assessment cimport Assessment
 from tripcore.risk.levels cimport Levels
@@ -22,6 +22,10 @@ cdef class Monitor:
 
     # `reasons` holds every fault raised so far, the forecast's included. Fills all of `out`.
     cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,
-                     const Body* ground, const Columns* columns, Assessment* out) noexcept nogil
+                     const Alternatives* others, const Body* ground, const Columns* columns,
+                     Assessment* out) noexcept nogil
+    # The question has changed, so the next assessment holds on to no earlier answer. Advice that a
+    # swing is following stays.
+    cdef void reconsider(self) noexcept nogil
     # The feed broke off: forget warnings and advice.
     cdef void restart(self) noexcept nogil

@@ -2,14 +2,17 @@
 
 from libc.string cimport memset
 
-from tripcore.codes cimport BODY_FAULTS, CLEAR, UNKNOWN
+from tripcore.codes cimport BODY_FAULTS, CLEAR, NO_PREDICTION, UNKNOWN
 from tripcore.gait.forecast cimport ALONG, MAX_SWINGS, PATH_POINTS, Swing
 from tripcore.risk.assessment cimport Hazard
+from tripcore.risk.bounds cimport clamp
 from tripcore.risk.finding cimport Finding
 from tripcore.risk.landing_column cimport check_landing_column
 
 from tripcore.errors import InputError
 from tripcore.risk.settings import CHECKERS, SENSITIVITY, AdviceLimits, checked_number
+
+cdef float PLAUSIBLE = 0.05  # weight of a swing whose ground must have been seen
 
 
 cdef inline bint has_path(const Swing* swing) noexcept nogil:
@@ -30,7 +33,8 @@ cdef class Monitor:
         self.advisor = Advisor(AdviceLimits.of(advice_limits))
 
     cdef void assess(self, double now, uint32_t reasons, const Forecast* forecast,
-                     const Body* ground, const Columns* columns, Assessment* out) noexcept nogil:
+                     const Alternatives* others, const Body* ground, const Columns* columns,
+                     Assessment* out) noexcept nogil:
         cdef int count = 0 if reasons & BODY_FAULTS else min(forecast.count, <int>MAX_SWINGS)
         cdef int worst = CLEAR, index, grade
         cdef const Swing* swing
@@ -40,13 +44,18 @@ cdef class Monitor:
         memset(&hazard, 0, sizeof(Hazard))
         if count:
             self.fitter.observe(forecast, ground)
-        for index in range(count):
-            swing = &forecast.swings[index]
+        elif not reasons & BODY_FAULTS:
+            reasons |= NO_PREDICTION
+        for index in range(count + others.count if count else 0):
+            swing = &forecast.swings[index] if index < count else &others.swings[index - count]
+            if swing.weight == 0:
+                continue
             if self.paper or not has_path(swing):
                 check_landing_column(swing, columns, &finding)
             else:
                 self.sweep.check(swing, &self.fitter.shoes[swing.foot], columns, &finding)
-            reasons |= finding.ground
+            reasons |= finding.ground if swing.weight >= PLAUSIBLE else 0
+            finding.probability *= clamp(swing.weight, 0, 1)
             # One foot's swings often share a hazard, so their risks do not add up.
             out.risk[swing.foot] = max(out.risk[swing.foot], finding.probability)
             grade = self.levels.grade(swing, &finding)
@@ -64,6 +73,10 @@ cdef class Monitor:
                                  forecast, self.fitter.shoes, columns, out):
             self.levels.prolong(now)
         self.levels.settle(now, reasons, worst, &hazard, out)
+
+    cdef void reconsider(self) noexcept nogil:
+        self.levels.restart()
+        self.advisor.reconsider()
 
     cdef void restart(self) noexcept nogil:
         self.levels.restart()

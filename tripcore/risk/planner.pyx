@@ -144,7 +144,7 @@ cdef bint leads_into_unseen(Planner planner, const Columns* columns, int index,
     along[1] = step.tracks.along[TOE][LAST] + move.shift[ALONG] + 2 * LANDING_SPREAD
     across[0] = across[1] = move.shift[ACROSS] + (
         step.tracks.across[TOE][LAST] + step.tracks.across[HEEL][LAST]) / 2
-    if survey(columns, strip, along, across, 2) & UNSEEN_GROUND:
+    if survey(columns, strip, along, across, 2, planner.half_width) & UNSEEN_GROUND:
         return True
     if move.change[UP] or not move.shift[ACROSS]:
         return False
@@ -155,7 +155,7 @@ cdef bint leads_into_unseen(Planner planner, const Columns* columns, int index,
         across[point] = (step.tracks.across[TOE][point]
                          + move.shift[ACROSS] * step.response[ACROSS][point])
     return survey(columns, strip, &along[step.first], &across[step.first],
-                  PATH_POINTS - step.first) & UNSEEN_GROUND
+                  PATH_POINTS - step.first, planner.half_width) & UNSEEN_GROUND
 
 
 cdef class Planner:

@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 
 from tripcore.body cimport Body
-from tripcore.gait.forecast cimport Forecast
+from tripcore.gait.forecast cimport Alternatives, Forecast
 from tripcore.risk.assessment cimport Assessment
 from tripcore.risk.finding cimport Finding
 from tripcore.risk.monitor cimport Monitor
@@ -24,6 +24,7 @@ cdef class Situation:
     """
 
     cdef Forecast forecast
+    cdef Alternatives none
     cdef Body body
     cdef Columns columns
     cdef uint8_t state[MAP_SIDE * MAP_SIDE]
@@ -64,7 +65,7 @@ cdef class Situation:
         cdef int tick
         for tick in range(max(ticks, 1)):
             monitor.assess(now + tick / 60.0, reasons | self.forecast.reasons, &self.forecast,
-                           &self.body, &self.columns, &assessment)
+                           &self.none, &self.body, &self.columns, &assessment)
         return assessment
 
     def sweep(self, Monitor monitor not None, int repeats=1):

@@ -14,6 +14,7 @@ cdef struct Shoe:               # metres from the ankle, on the axes of the flat
     float below                 # to the sole
     float half_width
     float left_spread           # standard deviation of `left`
+    bint enclosed               # it is a box on the swing's own axes, which does not turn
 
 cdef struct Tracks:             # the middle of each edge through a swing, in the swing's frame
     float along[2][PATH_POINTS]     # [TOE or HEEL]
@@ -32,4 +33,7 @@ cdef class ShoeFitter:
     cdef void fit(self, const Swing* swing, const Body* body) noexcept nogil
 
 
+# The two edges stand for a shoe that moves toes first. One that turns on the spot or moves aside or
+# back is replaced by the box that holds it at every yaw.
+cdef Shoe shoe_for(const Swing* swing, const Shoe* shoe) noexcept nogil
 cdef void trace(const Swing* swing, const Shoe* shoe, Tracks* out) noexcept nogil

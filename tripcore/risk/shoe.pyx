@@ -1,6 +1,6 @@
 """The shoe's place on the ankle, and its way through a swing."""
 
-from libc.math cimport cosf, fabs, sinf
+from libc.math cimport INFINITY, cosf, fabs, fabsf, sinf
 
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES, LEFT
 from tripcore.gait.forecast cimport ACROSS, ALONG, UP
@@ -13,6 +13,7 @@ cdef float USUAL_LENGTH = 0.25      # m
 cdef float TIP_PAST_TOE = 0.035     # m from the feed's toe point to the shoe's tip
 cdef float MARKER_OFFSET = 0.045    # m from the outer ankle bone to the shoe's centre line
 cdef float CENTRES_APART = 0.11     # m between the centre lines in usual walking
+cdef float ASKEW = 0.7              # rad, of a shoe that does not move toes first
 cdef int AVERAGED = 120             # samples
 
 
@@ -29,12 +30,16 @@ cdef class ShoeFitter:
             self.shoes[foot].left_spread = MARKER_OFFSET / 2
 
     cdef void observe(self, const Forecast* forecast, const Body* body) noexcept nogil:
-        """Learn from a foot that lies flat while the other one swings."""
-        cdef const Swing* planted = &forecast.swings[1]
-        if (forecast.count >= 2 and forecast.swings[0].under_way and not planted.under_way
-                and planted.foot != forecast.swings[0].foot
-                and fabs(body.ankle[planted.foot][2] - planted.origin[2]) < 0.015):
-            self.fit(planted, body)
+        """Learn from a foot that lies flat while the other one swings, or the wearer stands."""
+        cdef const Swing* planted
+        cdef int index
+        if forecast.count < 2 or forecast.swings[0].foot == forecast.swings[1].foot:
+            return
+        for index in range(2):
+            planted = &forecast.swings[index]
+            if (not planted.under_way and (planted.triggered or forecast.swings[0].under_way)
+                    and fabs(body.ankle[planted.foot][2] - planted.origin[2]) < 0.015):
+                self.fit(planted, body)
 
     cdef void fit(self, const Swing* swing, const Body* body) noexcept nogil:
         cdef int foot = swing.foot
@@ -52,12 +57,15 @@ cdef class ShoeFitter:
         cdef float apart = inward * (
             (body.ankle[1 - foot][1] - ankle[1]) * swing.direction[0]
             - (body.ankle[1 - foot][0] - ankle[0]) * swing.direction[1])
-        self.stance_width += (apart - self.stance_width) / (self.samples[0] + self.samples[1])
+        if not swing.triggered:
+            self.stance_width += (apart - self.stance_width) / (self.samples[0] + self.samples[1])
         cdef float heel_left = inward * clamp(
             (self.stance_width - CENTRES_APART) / 2, 0.01, MARKER_OFFSET - 0.005)
+        shoe.left_spread = 0.015
+        if swing.triggered:  # an exoskeleton sets the feet apart, so their spacing tells nothing
+            heel_left, shoe.left_spread = inward * MARKER_OFFSET / 3, MARKER_OFFSET / 2
         cdef float tip_left = heel_left
         cdef float tip_ahead = (1 - HEEL_SHARE) * self.length
-        shoe.left_spread = 0.015
 
         if body.has & HAS_TOES:
             toe_x, toe_y = body.toe[foot][0] - ankle[0], body.toe[foot][1] - ankle[1]
@@ -80,6 +88,30 @@ cdef class ShoeFitter:
             shoe.below = swing.origin[2]
 
 
+cdef Shoe shoe_for(const Swing* swing, const Shoe* shoe) noexcept nogil:
+    cdef float first = swing.yaw[0], turn = swing.yaw[PATH_POINTS - 1] - first
+    cdef float cosine, sine, along, across, right = INFINITY, left = -INFINITY
+    cdef Shoe box = shoe[0]
+    cdef int stage, edge
+    if not swing.triggered or (
+            fabsf(first) < ASKEW
+            and 4 * fabsf(turn) * shoe.ahead[TOE] <= swing.path[ALONG][PATH_POINTS - 1]):
+        return box
+    box.ahead[:] = [0, 0]
+    for stage in range(3):
+        cosine, sine = cosf(first + turn * stage / 2), sinf(first + turn * stage / 2)
+        for edge in range(2):
+            along = shoe.ahead[edge] * cosine - shoe.left[edge] * sine
+            across = shoe.ahead[edge] * sine + shoe.left[edge] * cosine
+            box.ahead[TOE] = max(box.ahead[TOE], along + shoe.half_width * fabsf(sine))
+            box.ahead[HEEL] = min(box.ahead[HEEL], along - shoe.half_width * fabsf(sine))
+            left = max(left, across + shoe.half_width * fabsf(cosine))
+            right = min(right, across - shoe.half_width * fabsf(cosine))
+    box.left[:] = [(left + right) / 2, (left + right) / 2]
+    box.half_width, box.enclosed = (left - right) / 2, True
+    return box
+
+
 cdef inline float sine_of(float angle) noexcept nogil:
     """Within 0.5% up to a right angle and, unlike libm's, vectorisable."""
     cdef float square = angle * angle
@@ -94,7 +126,7 @@ cdef inline float cosine_of(float angle) noexcept nogil:
 cdef vectorised trace_edges(const Swing* swing, const Shoe* shoe, Tracks* out) noexcept nogil:
     cdef Tracks tracks  # a local cannot overlap the inputs
     cdef int edge, point
-    cdef float sine, cosine, reach
+    cdef float sine, cosine, reach, yaw, turns = not shoe.enclosed
     for edge in range(2):
         for point in range(PATH_POINTS):
             sine, cosine = sine_of(swing.pitch[point]), cosine_of(swing.pitch[point])
@@ -102,7 +134,8 @@ cdef vectorised trace_edges(const Swing* swing, const Shoe* shoe, Tracks* out) n
             tracks.height[edge][point] = max(
                 <float>0,
                 swing.path[UP][point] + shoe.ahead[edge] * sine + shoe.below * (1 - cosine))
-            sine, cosine = sine_of(swing.yaw[point]), cosine_of(swing.yaw[point])
+            yaw = turns * swing.yaw[point]
+            sine, cosine = sine_of(yaw), cosine_of(yaw)
             tracks.along[edge][point] = (
                 swing.path[ALONG][point] + reach * cosine - shoe.left[edge] * sine)
             tracks.across[edge][point] = (

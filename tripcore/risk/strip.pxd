@@ -38,6 +38,7 @@ cdef inline void to_strip(const Strip* strip, const double* point, float* out) n
 cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil
 # The greatest height (or depth) near a column that is `top` high: a rim is often lower.
 cdef float full_height(const Columns* columns, const double* position, float top) noexcept nogil
-# UNSEEN_GROUND and BELT_ASSUMED_FLAT for a shoe's lane through `count` points of the strip's frame.
-cdef uint32_t survey(const Columns* columns, const Strip* strip, const float* along,
-                     const float* across, int count) noexcept nogil
+# UNSEEN_GROUND and BELT_ASSUMED_FLAT for a lane through `count` points of the strip's frame. The
+# last point's `along` becomes that at which unseen ground begins, if there is any.
+cdef uint32_t survey(const Columns* columns, const Strip* strip, float* along, const float* across,
+                     int count, float half_width) noexcept nogil

@@ -12,13 +12,25 @@ cdef float CELL = 1.0 / CELLS_PER_METRE
 cdef float SURVEY_STEP = 0.04       # m between looks along the lane
 cdef float SURVEY_SIDE = 0.03       # m from the lane's middle to the looks beside it
 cdef int UNSEEN_LOOKS = 2           # in a row; a smaller gap is a dropout of the camera
-cdef int MAX_LOOKS = 80
+cdef int MAX_LOOKS = 80, MAX_SIDES = 8
+cdef int SPECK_MM = 25
 cdef int RIM = 4                    # cells; even
 
 
 cdef inline bint any_hazard(uint64_t states) noexcept nogil:
     """Of eight states at once: one more than RAISED or SUNKEN has bit 2 set."""
     return (states + 0x0101010101010101ULL) & 0x0404040404040404ULL != 0
+
+
+cdef inline bint is_speck(const Columns* columns, int32_t i, int32_t j) noexcept nogil:
+    """A low column with none like it beside it is noise: a still camera cannot average it out."""
+    cdef int own = column_index(i, j), alike = 0, x, y
+    if not -SPECK_MM < columns.top_mm[own] < SPECK_MM:
+        return False
+    for x in range(-1, 2):
+        for y in range(-1, 2):
+            alike += columns.state[column_index(i + x, j + y)] == columns.state[own]
+    return alike < 2
 
 
 cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil:
@@ -55,7 +67,8 @@ cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcep
                 across = corner[1] + CELL * ((j - first[1]) * x - (i - first[0]) * y)
                 if (columns.state[index] >= RAISED and count < MAX_CELLS
                         and strip.along[0] <= along < strip.along[1]
-                        and strip.across[0] <= across < strip.across[1]):
+                        and strip.across[0] <= across < strip.across[1]
+                        and not is_speck(columns, i, j)):
                     out.cells[count] = Cell(along, across, columns.top_mm[index] * <float>0.001,
                                             columns.spread_mm[index] * <float>0.001)
                     count += 1
@@ -84,10 +97,11 @@ cdef inline int state_at(const Columns* columns, const Strip* strip, float along
     return columns.state[column_index(columns.first[0] + <int>i, columns.first[1] + <int>j)]
 
 
-cdef uint32_t survey(const Columns* columns, const Strip* strip, const float* along,
-                     const float* across, int count) noexcept nogil:
+cdef uint32_t survey(const Columns* columns, const Strip* strip, float* along, const float* across,
+                     int count, float half_width) noexcept nogil:
     cdef uint32_t reasons = 0
     cdef int point = 0, in_a_row = 0, look, side, state, unseen
+    cdef int sides = <int>min(half_width / SURVEY_SIDE, MAX_SIDES)
     cdef float place
     for look in range(MAX_LOOKS):
         place = along[0] + look * SURVEY_STEP
@@ -96,12 +110,13 @@ cdef uint32_t survey(const Columns* columns, const Strip* strip, const float* al
         if point == count:
             break
         unseen = 0
-        for side in range(-1, 2):
+        for side in range(-sides, sides + 1):
             state = state_at(columns, strip, place, across[point] + side * SURVEY_SIDE)
             unseen += state == UNSEEN
             if state == ASSUMED_FLOOR:
                 reasons |= BELT_ASSUMED_FLAT
         in_a_row = in_a_row + 1 if unseen >= 2 else 0
         if in_a_row == UNSEEN_LOOKS:
-            reasons |= UNSEEN_GROUND
+            along[count - 1] = place - UNSEEN_LOOKS * SURVEY_STEP
+            return reasons | UNSEEN_GROUND
     return reasons

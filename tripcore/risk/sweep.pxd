@@ -5,6 +5,8 @@
 # is one unknown for the whole swing, tried at OFFSETS values. At each, the likeliest contact with
 # any column counts: more or higher columns can only raise the risk. A drop counts when a third of
 # the landed sole is over it, tried at as many landing spots.
+from libc.stdint cimport uint32_t
+
 from tripcore.gait.forecast cimport Swing
 from tripcore.risk.finding cimport Finding
 from tripcore.risk.shoe cimport Shoe, Tracks
@@ -27,7 +29,9 @@ cdef class Sweep:
     cdef Slice slices[SLICES]
     cdef Cells found
 
-    cdef void check(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
+    cdef void check(self, const Swing* swing, const Shoe* worn, const Columns* columns,
                     Finding* out) noexcept nogil
+    cdef uint32_t survey_way(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
+                             int first) noexcept nogil
     cdef void lay_strip(self, const Swing* swing, const Shoe* shoe, float blur) noexcept nogil
     cdef void slice_way(self, int first, int begin, int end) noexcept nogil

@@ -1,12 +1,13 @@
 """The default check: the whole shoe, swept along the predicted path."""
 
 from libc.math cimport cos, exp, log, pi, sin, sqrt, sqrtf
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t
 from libc.string cimport memset
 
+from tripcore.codes cimport UNSEEN_GROUND
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
 from tripcore.risk.bounds cimport clamp
-from tripcore.risk.shoe cimport HEEL, TOE, trace
+from tripcore.risk.shoe cimport HEEL, TOE, shoe_for, trace
 from tripcore.risk.strip cimport Cell, full_height, gather, survey, to_ground
 from tripcore.simd cimport vectorised
 
@@ -17,6 +18,8 @@ cdef float SLICE = 0.02             # m
 cdef float OFFSET_STEP = 0.1        # standard deviations between two sideways offsets
 cdef float WIDEST = 0.7             # m to either side of the swing's origin
 cdef float SURVEYED_TIME = 1.0      # s of path that must have been seen
+cdef float FARTHEST = 1.7           # standard deviations by which a step may be longer
+cdef float RAMP = 0.09              # the steepest slope that the map takes for floor
 cdef float SOLE_SPREAD = 0.008      # m: soles differ in thickness and curl
 cdef float DOUBTFUL_HEIGHT = 0.04   # m
 cdef float CELL_AREA = 0.0004       # m^2
@@ -175,18 +178,16 @@ cdef vectorised meet_sunken(Sweep sweep, const Swing* swing, const Shoe* shoe, f
 
 
 cdef class Sweep:
-    cdef void check(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
+    cdef void check(self, const Swing* swing, const Shoe* worn, const Columns* columns,
                     Finding* out) noexcept nogil:
-        cdef int first = min(max(swing.first_ahead - 1, 0), <int>LAST), last = first
+        cdef Shoe swept = shoe_for(swing, worn)
+        cdef const Shoe* shoe = &swept
+        cdef int first = min(max(swing.first_ahead - 1, 0), <int>LAST)
         cdef float blur = max(columns.position_spread, SLICE / 4)
         memset(out, 0, sizeof(Finding))
         trace(swing, shoe, &self.tracks)
         self.lay_strip(swing, shoe, blur)
-
-        while last < PATH_POINTS and time_of(swing, last) < SURVEYED_TIME:
-            last += 1
-        out.ground = survey(columns, &self.strip, &self.tracks.along[TOE][first],
-                            &self.tracks.across[TOE][first], last - first)
+        out.ground = self.survey_way(swing, shoe, columns, first)
 
         gather(columns, &self.strip, &self.found)
         cdef float nearest = NEVER, farthest = -NEVER, lowest = 0
@@ -203,6 +204,21 @@ cdef class Sweep:
             meet_sunken(self, swing, shoe, blur, out)
         if out.probability > 0:
             out.height = full_height(columns, out.position, out.height)
+
+    cdef uint32_t survey_way(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
+                             int first) noexcept nogil:
+        """Walking leaves time to see more. A triggered step must be seen as far as it may go."""
+        cdef float[PATH_POINTS] along = self.tracks.along[TOE]
+        cdef int last = first
+        while last < PATH_POINTS and (swing.triggered or time_of(swing, last) < SURVEYED_TIME):
+            last += 1
+        if swing.triggered:
+            along[first] += 2 * SLICE  # the shoe hides the ground at its tip
+            along[LAST] += FARTHEST * swing.spread[ALONG][LAST]
+            if abs(swing.landing[2] - swing.origin[2]) > RAMP * swing.path[ALONG][LAST] + SLICE:
+                return UNSEEN_GROUND  # the map knows one floor
+        return survey(columns, &self.strip, &along[first], &self.tracks.across[TOE][first],
+                      last - first, shoe.half_width)
 
     cdef void lay_strip(self, const Swing* swing, const Shoe* shoe, float blur) noexcept nogil:
         """The ground that the rest of the swing can reach."""

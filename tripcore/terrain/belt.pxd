@@ -1,4 +1,5 @@
 # A treadmill's belt: only what lies on it is mapped, and belt that has yet to emerge is flat.
+# A belt that stands still brings none.
 from tripcore.terrain.grid cimport Cells
 from tripcore.terrain.survey cimport Run
 from tripcore.terrain.viewpoint cimport Belt, Viewpoint
@@ -11,4 +12,7 @@ cdef class Treadmill:
     # The part that is mapped: less a margin, so that an error of pose brings no rail onto it.
     cdef Belt mapped_part(self, const double* camera_in_ground, const double* travel) noexcept nogil
     # Call once the run's evidence has been weighed.
-    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view) noexcept nogil
+    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view,
+                          double speed) noexcept nogil
+    # Whether a point of the feed's frame is over the rectangle, or within `margin` of it.
+    cdef bint holds(self, double x, double y, double margin) noexcept nogil

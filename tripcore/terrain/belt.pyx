@@ -12,6 +12,7 @@ import numpy as np
 from tripcore.errors import InputError
 
 cdef float MARGIN = 0.05        # m
+cdef double EMERGING = 6        # s of belt, which outlasts two of the slowest steps
 
 
 cdef class Treadmill:
@@ -41,7 +42,12 @@ cdef class Treadmill:
             belt.high[k] = self.high[k] + travel[k] - camera_in_ground[k] - MARGIN
         return belt
 
-    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view) noexcept nogil:
+    cdef bint holds(self, double x, double y, double margin) noexcept nogil:
+        return (self.low[0] - margin <= x <= self.high[0] + margin
+                and self.low[1] - margin <= y <= self.high[1] + margin)
+
+    cdef void assume_flat(self, Cells* cells, const Run* run, const Viewpoint* view,
+                          double speed) noexcept nogil:
         # The belt comes from the end that the wearer faces.
         cdef int along = fabsf(view.heading[1]) > fabsf(view.heading[0]), k
         cdef Belt lane = view.belt
@@ -49,9 +55,9 @@ cdef class Treadmill:
         lane.low[1 - along] -= MARGIN
         lane.high[1 - along] += MARGIN
         if view.heading[along] > 0:
-            lane.high[along] = INFINITY
+            lane.high[along] += EMERGING * speed
         else:
-            lane.low[along] = -INFINITY
+            lane.low[along] -= EMERGING * speed
         for k in range(run.count):
             y = run.y + k * <float>(1.0 / CELLS_PER_METRE)
             if cells.state[run.index + k] in (UNSEEN, ASSUMED_FLOOR):

@@ -24,7 +24,10 @@ cdef class ColumnGrid:
 
     cdef void centre_on(self, double x, double y) noexcept nogil
     cdef void forget(self, int index, int count) noexcept nogil
+    cdef void forget_floor(self) noexcept nogil
     cdef void forget_raised_around(self, const double* place, double radius) noexcept nogil
+    # Columns of which nothing was ever measured become floor, with no weight against a frame.
+    cdef void confirm_around(self, const double* place, double radius) noexcept nogil
     # The level `height` above the floor becomes the floor; all else is forgotten.
     cdef void rebase(self, double height) noexcept nogil
 

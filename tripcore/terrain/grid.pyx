@@ -5,7 +5,8 @@ from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, cell_of, column_index, in_window
+from tripcore.terrain.columns cimport (FLOOR, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index,
+                                       in_window)
 
 
 cdef class ColumnGrid:
@@ -47,6 +48,13 @@ cdef class ColumnGrid:
                     for i in range(MAP_SIDE):
                         self.forget(column_index(i, line), ROLL_STEP)
 
+    cdef void forget_floor(self) noexcept nogil:
+        cdef int k, hazard
+        for k in range(MAP_CELLS):
+            hazard = self.cells.state[k] >= RAISED
+            self.cells.state[k] *= hazard
+            self.cells.spread[k] *= hazard
+
     cdef void forget_raised_around(self, const double* place, double radius) noexcept nogil:
         cdef int x = cell_of(place[0]), y = cell_of(place[1]), reach = cell_of(radius), i, j
         for i in range(x - reach, x + reach + 1):
@@ -54,6 +62,15 @@ cdef class ColumnGrid:
                 if (in_window(&self.columns, i, j) and hypot(i - x, j - y) <= reach
                         and self.cells.state[column_index(i, j)] == RAISED):
                     self.forget(column_index(i, j), 1)
+
+    cdef void confirm_around(self, const double* place, double radius) noexcept nogil:
+        cdef int x = cell_of(place[0]), y = cell_of(place[1]), reach = cell_of(radius), i, j, index
+        for i in range(x - reach, x + reach + 1):
+            for j in range(y - reach, y + reach + 1):
+                index = column_index(i, j)
+                if (in_window(&self.columns, i, j) and hypot(i - x, j - y) < reach
+                        and self.cells.state[index] == UNSEEN and self.cells.spread[index] == 0):
+                    self.cells.state[index] = FLOOR
 
     cdef void rebase(self, double height) noexcept nogil:
         cdef Cells* cells = &self.cells

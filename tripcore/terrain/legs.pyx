@@ -1,6 +1,6 @@
 """Takes the wearer's legs and feet out of a frame's samples."""
 
-from libc.math cimport hypot, sqrt
+from libc.math cimport exp, fabs, hypot, sqrt
 from libc.string cimport memset
 
 from tripcore.body cimport HAS_PELVIS, HAS_TOES, Body
@@ -15,7 +15,12 @@ cdef enum:
 
 # Metres.
 cdef double FOOT_REACH = 0.35, FOOT_RADIUS = 0.13, FAN_RADIUS = 0.23, TOES_UP = 0.15
+cdef double RESTING_RADIUS = 0.11, PAST_TIP = 0.07, UNPOINTED = 0.02
+cdef float BASELINE = 0.1       # between the imagers, at most
 cdef double HIP_HEIGHT = 0.9, KNEE_AHEAD = 0.12, SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
+
+cdef double MOVING = 0.3        # m/s
+cdef double FADING = 0.4        # s
 
 cdef struct Capsule:            # in the camera's frame
     float start[3]
@@ -37,8 +42,8 @@ cdef Capsule capsule(const Pose* to_camera, const double* start, const double* e
     return result
 
 
-cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
-                    Capsule* out) noexcept nogil:
+cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side, float shoe_tip,
+                    float slack, Capsule* out) noexcept nogil:
     cdef Pose to_camera = invert(&view.camera)
     cdef double ankle[3]
     cdef double tip[3]
@@ -50,14 +55,17 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
                                wearer.toe[side][1] - wearer.ankle[side][1])
     cdef bint pointed = wearer.has & HAS_TOES and length > 0.08
     # A foot that may point anywhere ahead reaches as far, but is wider.
-    cdef double radius = FOOT_RADIUS if pointed else FAN_RADIUS
+    cdef double radius = RESTING_RADIUS + UNPOINTED * (not pointed)
+    cdef double reach = shoe_tip + PAST_TIP + UNPOINTED * (not pointed)
     cdef int k
+    radius += slack * ((FOOT_RADIUS if pointed else FAN_RADIUS) - radius)
+    reach += slack * max(FOOT_REACH - reach, 0)
     for k in range(2):
         forward[k] = view.heading[k]
         if pointed:
             forward[k] = (wearer.toe[side][k] - wearer.ankle[side][k]) / length
         ankle[k] = wearer.ankle[side][k]
-        tip[k] = ankle[k] + (FOOT_REACH - radius) * forward[k]
+        tip[k] = ankle[k] + (reach - radius) * forward[k]
         hip[k] = (wearer.pelvis[k] if wearer.has & HAS_PELVIS
                   else (wearer.ankle[0][k] + wearer.ankle[1][k]) / 2)
         knee[k] = (0.6 * ankle[k] + 0.4 * hip[k]) + KNEE_AHEAD * view.heading[k]
@@ -70,7 +78,7 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side,
     out[0] = capsule(&to_camera, ankle, tip, radius)
     out[1] = capsule(&to_camera, shin, knee, SHANK_RADIUS)
     out[2] = capsule(&to_camera, knee, hip, THIGH_RADIUS)
-    tip[2] += TOES_UP
+    tip[2] += TOES_UP * max(slack, 0.5)
     out[3] = capsule(&to_camera, shin, tip, radius)
 
 
@@ -113,15 +121,38 @@ cdef vectorised erase(const int* hits, Py_ssize_t columns, Py_ssize_t start, Py_
         depth[k] = <float>-1 if near else kept
 
 
+cdef void cast_shadows(const float* depth, int columns, float disparity, int* hits) noexcept nogil:
+    """Beside a leg, one imager cannot see. That missing data says nothing of the floor."""
+    cdef int u, v, way, reach
+    for u in range(1, columns - 1):
+        if hits[u] == 1 and depth[u] > 0 and not hits[u - 1] & hits[u + 1]:
+            reach = <int>min(disparity / depth[u], columns)
+            for way in range(-1, 2, 2):
+                v = u + way
+                while 0 <= v < columns and way * (v - u) <= reach and hits[v] != 1 and (
+                        depth[v] == 0 or way * (v - u) <= 2):
+                    hits[v] = 2
+                    v += way
+
+
 cdef class LegMask:
+    def __cinit__(self):
+        self.shoe_tip[:] = [0.19, 0.19]
+
     cdef void apply(self, Samples samples, const Viewpoint* view,
                     const Body* wearer) noexcept nogil:
         cdef Capsule limbs[CAPSULES]
         cdef int columns = samples.columns, first = samples.rows, last = -1, v, k
         cdef int* hits = &self.hits[columns + 1]
         cdef float down
-        shape_leg(view, wearer, 0, limbs)
-        shape_leg(view, wearer, 1, limbs + LEG_CAPSULES)
+        cdef double elapsed = wearer.time - self.previous.time, moved
+        for k in range(2):
+            moved = hypot(wearer.ankle[k][0] - self.previous.ankle[k][0],
+                          wearer.ankle[k][1] - self.previous.ankle[k][1])
+            self.slack[k] = max(self.slack[k] * exp(-fabs(elapsed) / FADING),
+                                min((moved / (MOVING * elapsed)) ** 2, 1) if elapsed > 0 else 1)
+            shape_leg(view, wearer, k, self.shoe_tip[k], self.slack[k], limbs + k * LEG_CAPSULES)
+        self.previous = wearer[0]
         memset(self.hits, 0, ((samples.rows + 2) * columns + 2) * sizeof(int))
         for v in range(samples.rows):
             down = (v - samples.cy) / samples.fy
@@ -130,5 +161,8 @@ cdef class LegMask:
                     first, last = min(first, v), v
                     mark_row(limbs[k], &samples.depth[v * columns], columns,
                              -samples.cx / samples.fx, 1 / samples.fx, down, hits + v * columns)
+            if last == v:
+                cast_shadows(&samples.depth[v * columns], columns, BASELINE * samples.fx,
+                             hits + v * columns)
         erase(hits, columns, max(first - 1, 0) * columns, min(last + 2, samples.rows) * columns,
               samples.depth)

@@ -3,7 +3,7 @@
 #   samples  thin and clean the image          legs      take the wearer out
 #   plane    correct height, pitch and roll    survey    a height for each column, above the relief
 #   footing  choose the floor among levels     evidence  weigh it against the grid's memory
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body
 from tripcore.rigid cimport Pose
@@ -12,8 +12,10 @@ from tripcore.terrain.columns cimport Columns
 from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
 from tripcore.terrain.grid cimport ColumnGrid
+from tripcore.terrain.landmarks cimport Landmarks
 from tripcore.terrain.legs cimport LegMask
 from tripcore.terrain.plane cimport PlaneFit
+from tripcore.terrain.repeats cimport Repeats
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.survey cimport Survey
 from tripcore.terrain.viewpoint cimport Viewpoint
@@ -31,14 +33,17 @@ cdef class TerrainMap:
     cdef VoxelBlock block       # None but for the `paper` method
     cdef Viewpoint view         # of the last frame merged
     cdef bint unmasked          # frames were merged before anyone knew where the feet were
-    cdef uint64_t fingerprint   # of the last frame
-    cdef int repeats            # of it
+    cdef Landmarks landmarks    # in it
+    cdef Repeats repeats
 
     # Returns NO_FLOOR, CAMERA_COVERED, CAMERA_FROZEN or NO_POSE, leaving the map as it was, or 0.
     # `wearer` may be NULL. `travel` is x and y of the ground frame minus the feed's.
+    # `belt_speed` says how much of a belt will emerge.
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
-                        const Body* wearer, const double* travel) noexcept nogil
+                        const Body* wearer, const double* travel, double belt_speed) noexcept nogil
     cdef void clear(self) noexcept nogil
+    # Someone has looked at the ground around this toe, and what the camera has not seen is flat.
+    cdef void confirm(self, const double* toe) noexcept nogil
 
     # Forgets what may be the wearer's own feet, if the last frame was merged without a wearer.
     cdef void meet(self, const Body* wearer) noexcept nogil

@@ -23,6 +23,7 @@ class TerrainMap:
         camera_to_ground: ArrayLike,
         ankles: ArrayLike | None = None,
         travel: Sequence[float] = (0.0, 0.0),
+        belt_speed: float = 1.0,
     ) -> int: ...
     def add_first(
         self, depth: ArrayLike, camera: Intrinsics, camera_to_ground: ArrayLike

@@ -2,6 +2,7 @@
 
 from libc.math cimport fabs, isnan
 from libc.stdint cimport int16_t, uint8_t, uint32_t
+from libc.string cimport memset
 
 from tripcore.body cimport Body
 from tripcore.codes cimport CAMERA_COVERED, CAMERA_FROZEN, NO_FLOOR, NO_POSE
@@ -9,15 +10,17 @@ from tripcore.rigid cimport Pose
 from tripcore.terrain.arguments cimport frame_of, pose_of
 from tripcore.terrain.belt cimport Treadmill
 from tripcore.terrain.columns cimport (ASSUMED_FLOOR, CELLS_PER_METRE, FLOOR, MAP_SIDE, RAISED,
-                                       SUNKEN, UNSEEN)
+                                       SUNKEN, UNSEEN, cell_of, in_window)
 from tripcore.terrain.evidence cimport weigh
 from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
 from tripcore.terrain.grid cimport MAP_CELLS, ColumnGrid
+from tripcore.terrain.landmarks cimport find_landmarks
 from tripcore.terrain.legs cimport LegMask
 from tripcore.terrain.paper cimport overwrite
 from tripcore.terrain.plane cimport PlaneFit
 from tripcore.terrain.relief cimport floor_under, noise_at
+from tripcore.terrain.repeats cimport is_frozen
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.survey cimport Survey
 from tripcore.terrain.viewpoint cimport Viewpoint, find_heading
@@ -31,9 +34,9 @@ CELL = 1.0 / CELLS_PER_METRE
 UNSEEN_STATE, FLOOR_STATE, ASSUMED_STATE = UNSEEN, FLOOR, ASSUMED_FLOOR
 RAISED_STATE, SUNKEN_STATE = RAISED, SUNKEN
 
-cdef int FROZEN_REPEATS = 8
 cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the window
 cdef double OWN_FEET = 0.5          # m around an ankle
+cdef double CONFIRMED = 0.6         # m around a toe
 cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
 
 
@@ -61,11 +64,17 @@ cdef class TerrainMap:
         self.footing.restart()
         self.survey.restart()
 
+    cdef void confirm(self, const double* toe) noexcept nogil:
+        if not in_window(&self.columns, cell_of(toe[0]), cell_of(toe[1])) or not self.footing.known:
+            self.grid.centre_on(toe[0], toe[1])
+            self.columns = self.grid.columns
+        self.grid.confirm_around(toe, CONFIRMED)
+
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
-                        const Body* wearer, const double* travel) noexcept nogil:
+                        const Body* wearer, const double* travel, double belt_speed) noexcept nogil:
         cdef Viewpoint view
         cdef uint32_t fault = self.look(frame, camera_to_ground)
-        if fault:
+        if fault or self.repeats.stale:
             return fault
         view.camera = self.plane.camera
         view.belt = self.treadmill.mapped_part(view.camera.position, travel)
@@ -88,11 +97,13 @@ cdef class TerrainMap:
                 self.legs.apply(self.samples, &view, wearer)
             self.survey.take(self.samples, &self.columns)
             weigh(self.grid, self.survey)
+            find_landmarks(self.samples, &self.survey.heights[1], &view, &self.landmarks)
         else:
             overwrite(&self.grid.cells, self.block, frame, &view, wearer)
         if self.treadmill.present:
             for k in range(self.survey.run_count):
-                self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &view)
+                self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &view,
+                                           belt_speed)
         return 0
 
     cdef void meet(self, const Body* wearer) noexcept nogil:
@@ -107,15 +118,12 @@ cdef class TerrainMap:
         if not fabs(camera.position[0]) + fabs(camera.position[1]) < FURTHEST:
             return NO_POSE
         self.samples.take(frame)
-        self.repeats = (min(self.repeats + 1, FROZEN_REPEATS)
-                        if self.samples.fingerprint == self.fingerprint else 0)
-        self.fingerprint = self.samples.fingerprint
         if self.samples.covered:
             return CAMERA_COVERED
         if not self.plane.fit(self.samples, camera):
             return NO_FLOOR
-        # A rendered floor can well repeat; a sensor's noise cannot.
-        return CAMERA_FROZEN if self.plane.noisy and self.repeats == FROZEN_REPEATS else 0
+        return CAMERA_FROZEN * is_frozen(&self.repeats, self.samples.fingerprint, camera,
+                                         self.plane.noisy, self.landmarks.count > 0)
 
     cdef void move_to(self, const Viewpoint* view) noexcept nogil:
         self.view = view[0]
@@ -124,7 +132,7 @@ cdef class TerrainMap:
         self.columns = self.grid.columns
         self.survey.lay_runs(view, &self.columns)
 
-    def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0)):
+    def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0), belt_speed=1.0):
         """Merge one frame and return its fault reasons. `ankles` is (2, 3), in the ground frame."""
         image = camera.checked(depth)
         cdef DepthFrame frame = frame_of(image, camera)
@@ -132,14 +140,15 @@ cdef class TerrainMap:
         cdef double[2] travelled = travel
         cdef Body wearer
         if ankles is None:
-            return self.merge(&frame, &pose, NULL, travelled)
-        wearer.ankle, wearer.has = ankles, 0
+            return self.merge(&frame, &pose, NULL, travelled, belt_speed)
+        wearer.ankle, wearer.has, wearer.time = ankles, 0, 0
         wearer.toe = wearer.ankle
-        return self.merge(&frame, &pose, &wearer, travelled)
+        return self.merge(&frame, &pose, &wearer, travelled, belt_speed)
 
     def add_first(self, depth, camera, camera_to_ground):
         """Forget everything, then `add`."""
         self.clear()
+        memset(&self.repeats, 0, sizeof(self.repeats))
         return self.add(depth, camera, camera_to_ground)
 
     @property

@@ -7,13 +7,14 @@ import numpy as np
 
 from firmware_sim.landings import LEADS, mean_of, score, true_landings
 from tripcore import Level, Reason, Walk
+from tripcore.codes import BODY_FAULTS, GROUND_FAULTS
 from tripcore_cli.drawing import SIDES, hazard_in_words
 from tripcore_cli.report.timeline import Timeline
 
 SLOT = 1 / 60
 LONGEST_STRIDE = 2.5  # s; after that the walker stood, or the feed broke
 _BAD_SAMPLE = Reason(2 * Reason.FEED_UNITS - 1)  # stale, frozen, implausible or not metres
-_FAULTS = [reason for reason in Reason if reason <= Reason.UNSEEN_GROUND]
+_FAULTS = list(BODY_FAULTS | GROUND_FAULTS)
 
 
 def clock_time(timeline: Timeline, now: float) -> datetime:

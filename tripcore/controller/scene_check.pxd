@@ -1,0 +1,54 @@
+# The depth frames vouch for the pose that they were merged with. Three things contradict it:
+#
+#   the floor tilts or sinks, while the pose holds still           FEED_STUCK
+#   what is in view comes nearer, while the feet rest              FEED_STUCK
+#   what is in view slips sideways over the ground                 POSE_MISMATCH
+#
+# A slip means a wrong heading, which an empty floor neither shows nor minds. So it stays suspected
+# while anything is in view, until something is seen to hold its place.
+from libc.stdint cimport uint32_t
+
+from tripcore.rigid cimport Pose
+from tripcore.terrain.landmarks cimport MAX_LANDMARKS, Landmark, Landmarks
+
+cdef struct Attitude:           # of the camera, smoothed
+    double values[4]            # the vertical on its own axes, and its height
+
+cdef struct Track:              # of a landmark
+    Landmark last
+    float approach              # m nearer than the pose explains, since the feet came to rest
+    float mean_approach
+    int slipped                 # frames in a row
+    bint anchored               # the rest is as it was when the track was anchored
+    double place[2]             # ground frame
+    double camera[2]
+    float range, bearing, width, turning
+
+
+cdef class SceneCheck:
+    cdef uint32_t faults
+    cdef bint started
+    cdef double taken                   # s, of the last frame
+    cdef double camera[2]
+    cdef float heading, turning         # rad, and rad/s lately
+
+    cdef Attitude fed, seen
+    cdef Attitude fed_before, seen_before   # when the fed one last changed
+    cdef double fed_motion              # the most since then
+    cdef double fed_moved_at, swaying_since, stuck_until
+
+    cdef Track tracks[MAX_LANDMARKS]
+    cdef int count
+    cdef double suspected_for           # m of walking
+    cdef double in_view_for             # ... until what was last in view has been passed
+
+    # `fed` is the pose as given, and `seen` as the floor corrected it. Sets `faults`.
+    cdef void observe(self, double taken, const Pose* fed, const Pose* seen, const float* heading,
+                      const Landmarks* landmarks, bint resting) noexcept nogil
+    cdef void restart(self) noexcept nogil
+
+    cdef bint sways(self, double taken, double elapsed, const Pose* fed,
+                    const Pose* seen) noexcept nogil
+    cdef void follow(self, const Landmarks* landmarks, const double* camera,
+                     double elapsed) noexcept nogil
+    cdef int slip(self, Track* track, const double* camera) noexcept nogil

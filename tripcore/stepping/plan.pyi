@@ -1,0 +1,3 @@
+LIMITS: dict[str, tuple[float, float, str]]
+
+def refusal(value: int) -> str: ...
