@@ -10,7 +10,9 @@ elseif isa(received, 'double') && numel(received) == 64
     values(:) = received;
 end
 if values(1) ~= 7304
-    values(:) = typecast(swapbytes(typecast(values, 'uint64')), 'double');
+    % Bytes, since a Simulink model has no 64-bit integers unless "Support long long" is on.
+    bytes = flipud(reshape(typecast(values, 'uint8'), 8, 64));
+    values(:) = typecast(bytes(:), 'double');
 end
 if ~(values(1) == 7304 && values(2) == 1 && all(isfinite(values)) && any(values(5) == 0:3))
     values(:) = 0;

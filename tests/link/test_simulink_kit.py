@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from bridge.simulink import write_kit
 from bridge.wire import layouts
 from bridge.wire.messages import pack, pack_command, pack_feet, pack_markers
 from tests.link.octave import needs_octave, octave
@@ -17,6 +18,10 @@ def test_the_command_writes_the_kit_and_keeps_a_users_changes(cli, tmp_path):
     assert edited.read_text() == "mine"
     assert cli("simulink", tmp_path / "kit", "--replace").returncode == 0
     assert edited.read_text().startswith("function")
+
+
+def test_the_kit_needs_no_64_bit_integers_which_a_model_lacks_by_default(tmp_path):
+    assert not [file.name for file in write_kit(tmp_path) if "int64" in file.read_text()]
 
 
 @needs_octave
