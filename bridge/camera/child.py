@@ -1,15 +1,15 @@
 """The camera's process: `stream` is its entry point.
 
-The library can block for 15 s after an unplug, and for ever in `stop()`. So a camera that fails is
-not stopped or reopened: the process ends, or is killed for its silence, and a new one starts.
+The library can block for ever in stopping a camera that has failed. So that one is reset, not
+stopped: the process ends, or is killed for its silence, and a new one starts. The reset also wakes
+a camera that gives no frames because its last user was killed.
 """
 
 import time
 from collections.abc import Iterator
-from typing import Any
 
-from bridge.camera.device import Mode, start_camera
-from bridge.camera.library import Shot, next_shot, realsense
+from bridge.camera import device
+from bridge.camera.library import Shot, realsense
 from bridge.camera.recordings import read_shots
 from bridge.camera.relay import Relay
 from bridge.children.context import Context
@@ -25,40 +25,39 @@ def stream(context: Context) -> None:
     source, relay = context.settings.camera.source, Relay(context.rings)
     if source != "realsense":
         _play_file(context, relay, source)
-    elif pipeline := _wait_for_camera(context, relay):
-        _stream_live(context, relay, pipeline)
+    elif camera := _wait_for_camera(context, relay):
+        _stream_live(context, relay, camera)
 
 
-def _wait_for_camera(context: Context, relay: Relay) -> Any:
-    camera = context.settings.camera
+def _wait_for_camera(context: Context, relay: Relay) -> device.LiveCamera | None:
+    wanted = context.settings.camera
+    mode = device.Mode(wanted.width, wanted.height, wanted.rate)
     while context.beat(working=False):
         fault = Reason.CAMERA_DRIVER
         try:
             realsense()
             fault = Reason.NO_CAMERA
-            if pipeline := start_camera(Mode(camera.width, camera.height, camera.rate)):
-                return pipeline
+            if devices := device.connected():
+                return device.LiveCamera(devices[0], mode)
             relay.report(fault, "there is no RealSense camera: plug one in, or see --camera")
-        except (InputError, RuntimeError) as error:
+        except (InputError, OSError, RuntimeError) as error:
             relay.report(fault, f"cannot start the camera: {error}")
         time.sleep(RETRY)
     return None
 
 
-def _stream_live(context: Context, relay: Relay, pipeline: Any) -> None:
+def _stream_live(context: Context, relay: Relay, camera: device.LiveCamera) -> None:
     first_due, working = time.monotonic() + FIRST_FRAME, False
     while context.beat(working=working):
-        try:
-            shot = next_shot(pipeline, 0.25)
-        except RuntimeError as error:
-            context.rings.depth.write_fault(Reason.NO_CAMERA)
-            raise InputError(f"the camera was lost: {error}") from error
+        shot = camera.next_shot(0.25)
         now = time.monotonic()
         if shot:
             relay.pass_on(shot, now, time.time())
         working = bool(shot and not relay.fault)
         if now > (relay.last_good + GIVE_UP if relay.last_good > 0 else first_due):
+            camera.reset()
             raise InputError("it gives no usable frames")
+    camera.stop()
 
 
 def _play_file(context: Context, relay: Relay, path: str) -> None:

@@ -26,6 +26,11 @@ def realsense() -> Any:
     except ImportError as error:
         if "libusb" in str(error):
             raise InputError("libusb is missing: install the package libusb-1.0-0") from error
+        if "GLIBC_" in str(error):
+            raise InputError(
+                "pyrealsense2's wheel needs a newer C library than this system's: "
+                "use Ubuntu 24.04 or later, or build it from librealsense's source"
+            ) from error
         raise InputError(f"pyrealsense2 cannot be loaded: {error}") from error
     return pyrealsense2
 
@@ -43,22 +48,9 @@ def name_and_usb(device: Any) -> tuple[str, str]:
     return name, usb
 
 
-def new_pipeline() -> Any:
-    return realsense().pipeline(new_context())
-
-
-def can_start(pipeline: Any, config: Any) -> bool:
-    """Answers at once, where a start that fails holds the interpreter for 15 s."""
-    return bool(config.can_resolve(realsense().pipeline_wrapper(pipeline)))
-
-
-def next_shot(pipeline: Any, seconds: float) -> Shot | None:
-    """None if no depth came in that time."""
-    arrived, frames = pipeline.try_wait_for_frames(round(1000 * seconds))
-    if not (arrived and (depth := frames.get_depth_frame())):
-        return None
+def shot_of(depth: Any, colour: Any) -> Shot:
+    """From the library's frames. That of colour may be empty."""
     lens = depth.profile.as_video_stream_profile().intrinsics
-    colour = frames.get_color_frame()
     return Shot(
         np.array(depth.get_data()),
         Intrinsics(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.camera.library import Shot, can_start, new_pipeline, next_shot, realsense
+from bridge.camera.library import Shot, new_context, realsense, shot_of
 from tripcore import InputError, Intrinsics
 from tripcore.stored import PathLike
 
@@ -36,9 +36,9 @@ def read_shots(path: PathLike, *, colour: bool = False) -> Iterator[Shot]:
 
 
 def _play(file: Path, colour: bool) -> Iterator[Shot]:
-    rs, pipeline = realsense(), new_pipeline()
-    config = _config(file, colour)
-    if colour and not can_start(pipeline, config):
+    rs = realsense()
+    pipeline, config = rs.pipeline(new_context()), _config(file, colour)
+    if colour and not config.can_resolve(rs.pipeline_wrapper(pipeline)):
         config = _config(file, False)
     playback = config.resolve(rs.pipeline_wrapper(pipeline)).get_device().as_playback()
     playback.set_real_time(False)
@@ -47,7 +47,9 @@ def _play(file: Path, colour: bool) -> Iterator[Shot]:
         last_stamp, last_seen = None, time.monotonic()
         while time.monotonic() - last_seen < _PATIENCE:
             ended = playback.current_status() == rs.playback_status.stopped
-            if shot := next_shot(pipeline, 0.05):
+            arrived, frames = pipeline.try_wait_for_frames(50)
+            if arrived and (depth := frames.get_depth_frame()):
+                shot = shot_of(depth, frames.get_color_frame())
                 # Where colour is the faster stream, the library repeats depth to go with it.
                 if shot.colour is None or shot.stamp != last_stamp:
                     yield shot

@@ -16,7 +16,7 @@ class Relay:
     def __init__(self, rings: Rings) -> None:
         self.fault = NO_FAULT
         self.last_good = -math.inf  # when the last frame that was passed on arrived
-        self._rings = rings
+        self._rings, self._words = rings, ""
         self._clock = FrameClock()
         self._number: int | None = None
         self._first_repeat = math.inf
@@ -38,8 +38,9 @@ class Relay:
             self._rings.colour.write(taken, shot.colour)
 
     def report(self, fault: Reason, words: str = "") -> None:
-        """It stands until the next good frame, and is logged once."""
+        """It stands until the next good frame, and each new cause is logged once."""
         if fault != self.fault:
             self._rings.depth.write_fault(fault)
+        if (fault, words) != (self.fault, self._words):
             log.warning("%s", words or fault.in_words()[0])
-        self.fault = fault
+        self.fault, self._words = fault, words

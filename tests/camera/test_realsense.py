@@ -1,9 +1,9 @@
 """The driver, through pyrealsense2 itself. "Report" numbers are librealsense issues."""
 
 import logging
-import shutil
 import sys
 import time
+from itertools import islice
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from bridge.camera import child, device
-from bridge.camera.device import Mode, start_camera
+from bridge.camera.device import LiveCamera, Mode
 from bridge.camera.library import Shot
 from bridge.camera.recordings import read_frames
 from bridge.camera.relay import Relay
@@ -21,7 +21,7 @@ from bridge.settings import load_settings
 from firmware_sim.camera import SimulatedCamera
 from firmware_sim.camera.recording import write_recording
 from firmware_sim.scene import Scene
-from tests.camera.plugged import plugged_in
+from tests.camera.plugged import Plugged
 from tests.loop.waiting import supervising, until
 from tripcore import InputError, Intrinsics, Reason
 from tripcore.pose.calibration import mount
@@ -29,15 +29,14 @@ from tripcore.pose.calibration import mount
 pytest.importorskip("pyrealsense2")
 
 SMALL = Intrinsics(64, 48, 40.0, 41.0, 31.5, 24.5, depth_scale=float(np.float32(0.00025)))
-VGA = Intrinsics(640, 480, 390.0, 390.0, 320.0, 240.0)
 BAG = "depth/librealsense_bag/single_depth_color_640x480.bag"
 GOOD = Reason(0)
 
 
-def record(path, numbers, stamps, camera=SMALL, rate=30):
-    simulated = SimulatedCamera(camera, noisy=camera is SMALL)
+def record(path, numbers, stamps):
+    simulated = SimulatedCamera(SMALL)
     images = [simulated.render(Scene(), 0, mount(up=1)) for _ in numbers]
-    write_recording(path, camera, zip(numbers, stamps, images, strict=True), rate)
+    write_recording(path, SMALL, zip(numbers, stamps, images, strict=True))
     return images
 
 
@@ -63,13 +62,6 @@ def said(caplog, monkeypatch):
     monkeypatch.setattr(log, "propagate", True)
     caplog.set_level(logging.INFO, log.name)
     return caplog
-
-
-@pytest.fixture(scope="module")
-def usb2_camera(tmp_path_factory):
-    path = tmp_path_factory.mktemp("camera") / "usb2.db3"
-    record(path, range(40), np.arange(40) / 15, VGA, rate=15)
-    return path
 
 
 def test_a_reader_may_keep_every_frame_librealsense_946(tmp_path):
@@ -98,9 +90,10 @@ def test_a_bad_file_is_named(tmp_path, name, words):
         child.stream(context_for(tmp_path / name))
 
 
-def test_a_recording_is_never_overwritten(usb2_camera):
+def test_a_recording_is_never_overwritten(tmp_path):
+    (tmp_path / "a.db3").touch()
     with pytest.raises(InputError, match="never overwritten"):
-        write_recording(usb2_camera, SMALL, [])
+        write_recording(tmp_path / "a.db3", SMALL, [])
 
 
 def test_a_frozen_frame_number_is_a_fault_until_it_moves_librealsense_2607(tmp_path):
@@ -163,18 +156,77 @@ def test_a_jump_in_the_stamps_is_a_fault_that_ends_by_itself(errors, on_wall_clo
     assert len(errors) > 70 and np.abs(errors).max() < 0.025
 
 
-def test_falls_back_to_a_usb_2_mode_and_says_so_librealsense_2818(usb2_camera, monkeypatch, said):
-    monkeypatch.setattr(device, "any_depth_camera", plugged_in(usb2_camera))
-    pipeline = start_camera(Mode(848, 480, 30))
-    assert pipeline.wait_for_frames().get_depth_frame().width == 640
-    pipeline.stop()
+def test_falls_back_to_a_usb_2_mode_and_says_so_librealsense_2818(said):
+    plugged = Plugged((640, 480), rate=15)
+    camera = LiveCamera(plugged, Mode(848, 480, 30))
+    plugged.expose(plugged.depth, 1)
+    assert camera.next_shot(5).depth.shape == (480, 640)
     assert "using the USB 2 mode 640 x 480 at 15 Hz" in said.text
 
 
-def test_a_missing_libusb_is_named_once_and_the_driver_is_tried_again(monkeypatch, said, tmp_path):
+@pytest.mark.parametrize("coloured", [(), range(0, 60, 5)], ids=["dead", "slow"])
+def test_depth_never_waits_for_colour_librealsense_11648(coloured):
+    plugged = Plugged()
+    camera = LiveCamera(plugged, Mode(848, 480, 30))
+    for number in range(60):
+        if number in coloured:
+            plugged.expose(plugged.colour, number)
+        plugged.expose(plugged.depth, number)
+        shot = camera.next_shot(5)
+        assert (shot.number, shot.colour is not None) == (number, number in coloured)
+
+
+def test_colour_that_another_program_holds_costs_no_depth(said):
+    plugged = Plugged()
+    plugged.colour[0].open(plugged.colour[1])
+    camera = LiveCamera(plugged, Mode(848, 480, 30))
+    plugged.expose(plugged.depth, 1)
+    assert camera.next_shot(5) and "without colour" in said.text
+
+
+def test_the_camera_is_stopped_at_the_end(monkeypatch):
+    plugged, active = Plugged(), []
+
+    def beat(**_):
+        active.append([len(sensor.get_active_streams()) for sensor in plugged.query_sensors()])
+        return len(active) < 2
+
+    monkeypatch.setattr(device, "connected", lambda: [plugged])
+    child.stream(context_for("realsense", beat))
+    beat()
+    assert active == [[0, 0], [1, 1], [0, 0]]
+
+
+def test_a_camera_that_may_not_be_opened_is_not_called_absent(tmp_path, monkeypatch, said):
+    names = {"video0": "Integrated Camera", "video2": "Intel(R) RealSense(TM) Depth Ca"}
+    nodes = iter(names.items())
+
+    def plug_in_the_next(**_):
+        for node, name in islice(nodes, 1):
+            (tmp_path / node).mkdir()
+            (tmp_path / node / "name").write_text(name + "\n")
+            return True
+
+    monkeypatch.setattr(device, "new_context", lambda: SimpleNamespace(query_devices=list))
+    monkeypatch.setattr(device, "VIDEO_CLASS", tmp_path)
+    monkeypatch.setattr(device, "NODES", tmp_path / "dev")  # root may open any that exists
+    monkeypatch.setattr(child, "RETRY", 0)
+    child.stream(context_for("realsense", plug_in_the_next))
+    absent, forbidden = dict.fromkeys(said.messages)
+    assert "plug one in" in absent and "may not open" in forbidden and "video2" in forbidden
+
+
+@pytest.mark.parametrize(
+    ("error", "cure"),
+    [
+        ("libusb-1.0.so.0: cannot open shared object file", "install the package libusb-1.0-0"),
+        ("/lib/aarch64-linux-gnu/libc.so.6: version `GLIBC_2.38' not found", "Ubuntu 24.04"),
+    ],
+)
+def test_a_driver_that_cannot_load_is_named_once_and_tried_again(monkeypatch, said, error, cure):
     def find_spec(name, *_):
         if name == "pyrealsense2":
-            raise ImportError("libusb-1.0.so.0: cannot open shared object file")
+            raise ImportError(error)
 
     library, beats = sys.modules["pyrealsense2"], iter(range(9))
 
@@ -185,11 +237,11 @@ def test_a_missing_libusb_is_named_once_and_the_driver_is_tried_again(monkeypatc
 
     monkeypatch.delitem(sys.modules, "pyrealsense2")
     monkeypatch.setattr(sys, "meta_path", [SimpleNamespace(find_spec=find_spec), *sys.meta_path])
-    monkeypatch.setattr(device, "any_depth_camera", plugged_in(tmp_path / "absent.db3"))
+    monkeypatch.setattr(device, "connected", list)
     monkeypatch.setattr(child, "RETRY", 0)
     child.stream(context := context_for("realsense", beat))
     assert story(context) == [Reason.CAMERA_DRIVER, Reason.NO_CAMERA]
-    assert said.text.count("install the package libusb-1.0-0") == 1
+    assert said.text.count(cure) == 1
 
 
 def newest(watched):
@@ -197,23 +249,27 @@ def newest(watched):
     return watched.context.rings.depth.newest() or SimpleNamespace(reasons=None, camera=None)
 
 
-def test_a_camera_is_awaited_then_lost_then_found_again(usb2_camera, tmp_path):
-    socket = tmp_path / "socket.db3"
-
-    def plug_in():
-        shutil.copy(usb2_camera, tmp_path / "plug").replace(socket)
-
-    with supervising("tests.camera.plugged:stream", file=socket) as watched:
+def test_a_camera_is_awaited_then_lost_then_found_again(tmp_path):
+    socket = tmp_path / "socket"
+    with supervising("tests.camera.plugged:stream", socket=socket) as watched:
         for _ in range(2):
             until(lambda: newest(watched).reasons == Reason.NO_CAMERA)
-            plug_in()
+            socket.touch()
             until(lambda: newest(watched).camera)
             socket.unlink()
         assert watched.context.restarts >= 1
 
 
-def test_a_call_that_never_returns_costs_only_a_restart_librealsense_9184(usb2_camera):
-    with supervising("tests.camera.plugged:stream", 1, file=usb2_camera, hangs=True) as watched:
+def test_a_camera_that_gives_no_frames_is_reset_librealsense_1086(tmp_path):
+    (socket := tmp_path / "socket").write_text("wedged")
+    with supervising("tests.camera.plugged:stream", socket=socket) as watched:
+        until(lambda: newest(watched).camera)
+        assert watched.context.restarts >= 1
+
+
+def test_a_call_that_never_returns_costs_only_a_restart_librealsense_9184(tmp_path):
+    (socket := tmp_path / "socket").touch()
+    with supervising("tests.camera.plugged:stream", 1, socket=socket, hangs=True) as watched:
         until(lambda: newest(watched).camera and watched.context.restarts)
         before = watched.context.rings.depth.count
         until(lambda: newest(watched).camera and watched.context.rings.depth.count > before)

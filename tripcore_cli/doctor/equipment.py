@@ -4,8 +4,8 @@ import socket
 from contextlib import ExitStack
 from pathlib import Path
 
-from bridge.camera.device import USB2_MODES
-from bridge.camera.library import name_and_usb, new_context
+from bridge.camera.device import USB2_MODES, connected
+from bridge.camera.library import name_and_usb
 from bridge.loop.network import address_of, open_ports
 from bridge.settings import Settings
 from bridge.settings.model import Camera
@@ -27,8 +27,7 @@ def camera(wanted: Camera) -> Finding:
     except (InputError, RuntimeError) as error:
         return failure("camera", error)
     if not cameras:
-        cure = "plug it into a USB 3 port, and install deploy/99-tripcore-realsense.rules"
-        return Finding("camera", "fail", "found no RealSense", cure)
+        return Finding("camera", "fail", "found no RealSense", "plug it into a USB 3 port")
     name, usb = cameras[0]
     if usb.startswith("2") and (wanted.width, wanted.height, wanted.rate) not in USB2_MODES:
         cure = "use a USB 3 cable and port, with no hub, and push the plug in briskly"
@@ -38,7 +37,7 @@ def camera(wanted: Camera) -> Finding:
 
 def connected_cameras() -> list[tuple[str, str]]:
     """The name and USB version of each. No stream is started."""
-    return [name_and_usb(device) for device in new_context().query_devices()]
+    return [name_and_usb(device) for device in connected()]
 
 
 def calibration(wanted: Camera) -> Finding:
