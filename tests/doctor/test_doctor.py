@@ -59,10 +59,11 @@ def rehearsed(monkeypatch):
         yield run
 
 
-def test_a_sound_feed(rehearsed):
-    (finding,) = rehearsed(generated_walk(30, rate=100), seconds=1.5)
+@pytest.mark.parametrize("rate", [100, 1000])
+def test_a_sound_feed(rehearsed, rate):
+    (finding,) = rehearsed(generated_walk(30, rate=rate), seconds=1.5)
     assert finding.result == "ok"
-    assert float(finding.found.split()[0]) == pytest.approx(100, rel=0.3)
+    assert float(finding.found.split()[0]) == pytest.approx(rate, rel=0.3)
 
 
 def ankles(change=lambda at: at, rate=60):
@@ -75,7 +76,7 @@ def ankles(change=lambda at: at, rate=60):
     [
         (ankles(lambda at: 1000 * at), {}, "divide millimetres by 1000"),
         (ankles(lambda at: at[:, [1, 2, 0]]), {}, "z axis does not point up"),
-        (ankles(rate=20), {}, "send 50 to 240"),
+        (ankles(rate=20), {}, "send 50 to 1000"),
         (ankles(), {"network.peer": "127.0.0.2"}, "--peer 127.0.0.1"),
         (ankles(), {"camera.source": "realsense"}, "no pelvis"),
         (ankles(), {"gait.predictor": "remote"}, "xsens-side"),

@@ -20,7 +20,7 @@ from tripcore import InputError, Reason
 from tripcore_cli.children import camera_child, other_children
 from tripcore_cli.doctor.finding import Finding, failure
 
-RATES = (45.0, 260.0)  # Hz: feeds of 50 to 240, measured over a few seconds
+RATES = (45.0, 1100.0)  # Hz: feeds of 50 to 1000, measured over a few seconds
 LASTING = 0.25  # a fault counts if it is there for this share of the rehearsal's second half
 FEED_CURES = {
     Reason.FEED_STALE: "the feed has gaps: use a cable, and see that the sender keeps real time",
@@ -108,7 +108,7 @@ def _feed(
         mistakes = mistakes + [cure for reason, cure in FEED_CURES.items() if reason in lasting]
         rate = (heard[-1].samples - heard[0].samples) / (heard[-1].time - heard[0].time)
         if not RATES[0] <= rate <= RATES[1]:
-            mistakes.append(f"{rate:.0f} samples arrive a second: send 50 to 240")
+            mistakes.append(f"{rate:.0f} samples arrive a second: send 50 to 1000")
         if not mistakes:
             yield Finding("feed", "ok", f"{rate:.0f} Hz, with no fault in its units, axes or clock")
     elif not mistakes:
