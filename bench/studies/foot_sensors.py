@@ -1,13 +1,16 @@
-"""The foot-sensor tracker against markers: `python -m bench.studies.foot_sensors DATA_FOLDER`."""
+"""The foot-sensor tracker's figures: `python -m bench.studies.foot_sensors DATA_FOLDER`."""
 
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from bridge.labfiles import read_walk
+from bridge.mtw.exports import read_exports
 from bridge.mtw.samples import Sample, as_walk, tracked
-from tripcore import Controller
+from tests.imu.sensors import planted, simulated_samples, spoiled, there_and_back
+from tripcore import Controller, Reason
 from tripcore.gait.training import fit_prior
 from tripcore.inertial import FootTracker
 from tripcore.series import interpolated, runs
@@ -15,6 +18,11 @@ from tripcore.series import interpolated, runs
 RATE = 204.8  # Hz
 AHEAD = 0.3  # s before a landing, at which it is foretold
 LEVEL = (1, 1j, 0)  # a position as a complex number
+STRAIGHT = np.radians(15)  # three strides in a row point within this of each other
+FAULTS = (
+    Reason.FEED_STALE | Reason.FEED_FROZEN | Reason.FEED_IMPLAUSIBLE | Reason.FEED_UNITS
+    | Reason.FEED_AXES | Reason.FEET_SWAPPED
+)  # fmt: skip
 
 
 def gaitmap_samples(data, averaged=1):
@@ -63,7 +71,84 @@ def stride_errors(walk, truth, predicted=None):
     return tuple(errors[np.isfinite(errors)] for errors in map(np.array, (lengths, landings)))
 
 
-def main(data):
+class Score(NamedTuple):
+    widths: np.ndarray  # m, of each straight step
+    faulty: float  # the share of straight walking with no feet, or with a fault of the feed
+    lengths: np.ndarray  # m: the error of each straight stride
+
+
+def score(walk, truth):
+    """Straight walking is told from the truth. Tracking has until the third landing to start."""
+    landings = sorted(
+        (time, foot)
+        for foot, ankle in enumerate((truth.left_ankle, truth.right_ankle))
+        for time in landing_times(truth.t, ankle)
+    )[2:]
+    times, feet = np.array(landings).T
+    ours, true = (
+        np.where(
+            feet,
+            interpolated(times + 0.25, each.t, each.right_ankle) @ LEVEL,
+            interpolated(times + 0.25, each.t, each.left_ankle) @ LEVEL,
+        )
+        for each in (walk, truth)
+    )
+    widths, lengths, straight = [], [], np.zeros(len(walk.t), bool)
+    for i in range(2, len(times) - 2):
+        strides = true[i : i + 3] - true[i - 2 : i + 1]
+        if (
+            np.diff(feet[i - 2 : i + 3]).all()
+            and abs(strides).min() > 0.5
+            and np.ptp(np.angle(strides / strides[1])) < STRAIGHT
+        ):
+            along = np.exp(1j * np.angle(ours[i + 1] - ours[i - 1]))
+            widths.append((1 - 2 * feet[i]) * ((ours[i] - ours[i - 1]) * along.conjugate()).imag)
+            lengths.append(abs(ours[i + 1] - ours[i - 1]) - abs(strides[1]))
+            straight |= (times[i - 2] <= walk.t) & (walk.t <= times[i + 2])
+    reasons = Controller().run(walk)["assessment"]["reasons"]
+    faulty = (reasons & int(FAULTS) != 0) | np.isnan(walk.left_ankle[:, 0])
+    share = faulty[straight].mean() if straight.any() else np.nan
+    known = np.isfinite(widths)
+    return Score(np.array(widths)[known], share, np.array(lengths)[known])
+
+
+def trials(data):
+    """Named sets of (truth, samples). The settings were chosen on other seeds and other people."""
+    seeds = range(3000, 3100)
+    yield "generated", ((w := there_and_back(s), simulated_samples(w, s)) for s in seeds)
+    walks = []
+    for path in sorted(data.glob("overground/*.npz")):
+        with np.load(path) as file:
+            source, _, number = str(file["person"]).partition("_")
+            unseen = source == "snu" or (source == "cmu" and int(number) % 2)
+            level = str(file["activity"]) in ("straight", "turning", "start_stop")
+            if unseen and level and "left_rotation" in file and file["t"][-1] > 10:
+                walks.append(planted(read_walk(path)))
+    yield "recorded walks", ((walk, simulated_samples(walk, s)) for s, walk in enumerate(walks))
+    truth = read_walk(data / "walks/gaitmap_01_2x20m.npz")
+    walking = [each for each in gaitmap_samples(data, 2) if each.t > 1]  # without the stand
+    yield "gaitmap", [(truth, walking)] * 20
+    mtw = list(read_exports(*sorted(data.glob("files/imu/mtw_*.txt"))))
+    yield "MTw, against itself unspoiled", [(as_walk(tracked(mtw, FootTracker())), mtw)] * 20
+
+
+def one_body(data):
+    for name, pairs in trials(data):
+        scores = (
+            score(as_walk(tracked(spoiled(samples, 3000 + seed), FootTracker())), truth)
+            for seed, (truth, samples) in enumerate(pairs)
+        )
+        widths, faulty, lengths = zip(*(s for s in scores if len(s.widths) >= 5), strict=True)
+        means, steps = [each.mean() for each in widths], np.concatenate(widths)
+        print(
+            f"{name}: {len(means)} walks; mean width {min(means):.2f} to {max(means):.2f} m; "
+            f"{np.mean((steps > 0.05) & (steps < 0.35)):.1%} of {len(steps)} steps in range; "
+            f"faults {np.mean(faulty):.1%}, at worst {max(faulty):.1%}; "
+            f"stride length {100 * abs(np.concatenate(lengths)).mean():.2f} cm"
+        )
+
+
+def against_markers(data):
     truth = read_walk(data / "walks/gaitmap_01_2x20m.npz")
     others = (path for path in sorted(data.glob("walks/*.npz")) if "gaitmap" not in path.name)
     prior = fit_prior(map(read_walk, others))
@@ -83,4 +168,5 @@ def main(data):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    against_markers(Path(sys.argv[1]))
+    one_body(Path(sys.argv[1]))

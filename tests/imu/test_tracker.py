@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
+from scipy.interpolate import CubicSpline
 
-from bench.studies.foot_sensors import gaitmap_samples, landing_times, stride_errors
+from bench.studies.foot_sensors import gaitmap_samples, landing_times, score, stride_errors
 from bridge.labfiles import read_walk
 from bridge.mtw.exports import read_exports
 from bridge.mtw.samples import as_walk, tracked
 from firmware_sim.walks import generated_walk
-from tests.imu.sensors import simulated_samples
-from tripcore import InputError
+from tests.imu.sensors import simulated_samples, spoiled, there_and_back
+from tripcore import InputError, Walk
 from tripcore.inertial import FootTracker
+from tripcore.series import arrays_of
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +49,50 @@ def test_sensors_at_any_angle(speed):
     apart, truly = (np.linalg.norm(w.left_ankle - w.right_ankle, axis=1) for w in (walk, truth))
     assert np.abs(apart - truly[1:-1])[late].mean() < 0.05
     assert np.abs(walk.left_ankle - truth.left_ankle[1:-1])[late, 2].mean() < 0.01
+
+
+def assert_one_body(samples, truth, stride_error):
+    tracker = FootTracker()
+    widths, faulty, lengths = score(as_walk(tracked(samples, tracker)), truth)
+    assert len(widths) > 12 and tracker.losses == 0
+    assert 0.05 < widths.min() < widths.max() < 0.35
+    assert faulty < 0.05
+    assert np.abs(lengths).mean() < stride_error
+
+
+@pytest.mark.parametrize("seed", range(2000, 2008))
+def test_biased_sensors_stay_one_body_there_and_back(seed):
+    truth = there_and_back(seed)
+    assert_one_body(spoiled(simulated_samples(truth, seed), seed), truth, 0.015)
+
+
+@pytest.mark.parametrize("seed", range(2000, 2003))
+def test_so_do_real_sensors_that_are_given_a_bias(data, seed):
+    walking = [each for each in gaitmap_samples(data, 2) if each.t > 1]
+    assert_one_body(spoiled(walking, seed), read_walk(data / "walks/gaitmap_01_2x20m.npz"), 0.02)
+
+
+def test_the_feet_come_together_again_after_a_jolt_to_one_heading():
+    truth = generated_walk(25, 1.0, treadmill=False, rate=120)
+    samples = simulated_samples(truth)
+    flat = min((s for s in samples if s.side and 8 < s.t < 9.2), key=lambda s: np.abs(s.rate).sum())
+    twist = np.multiply(flat.acceleration, np.radians(40) * 120 / 9.81)  # about the vertical
+    jolted = [s._replace(rate=twist) if s is flat else s for s in samples]
+    widths = score(as_walk(tracked(jolted, FootTracker())), truth).widths
+    assert np.abs(widths - 0.2).max() > 0.25 and np.abs(widths[-12:] - 0.2).max() < 0.07
+
+
+def test_walking_backwards_keeps_each_foot_on_its_side():
+    walk = generated_walk(10, 0.8, treadmill=False, rate=120)
+    t = np.arange(0, 20, 1 / 120)
+    turning = landing_times(walk.t, walk.left_ankle)[-1] + 0.15  # both feet are on the floor
+    clock = turning - np.hypot(t[t < turning + 4] - turning, 0.1) + 0.1
+    parts = arrays_of(walk, ("left_ankle", "right_ankle", "left_rotation", "right_rotation"))
+    truth = Walk(t[: len(clock)], **{k: CubicSpline(walk.t, v)(clock) for k, v in parts.items()})
+    ours = as_walk(tracked(simulated_samples(truth), FootTracker()))
+    apart = (ours.left_ankle - ours.right_ankle)[ours.t > turning, 1]
+    assert ours.left_ankle[-1, 0] < np.nanmax(ours.left_ankle) - 2.5
+    assert 0.05 < apart.min() < apart.max() < 0.35
 
 
 def test_one_lost_packet_is_bridged_and_many_are_not(samples):

@@ -10,7 +10,7 @@ cdef class Strapdown:
     cdef Pose pose                  # of the sensor
     cdef double velocity[3]         # m/s
     cdef double covariance[3][3]    # along one axis: position, velocity, tilt
-    cdef double bias[3]             # rad/s, of the gyroscope; learned while the wearer stands
+    cdef double bias[3]             # rad/s, of the gyroscope; learned standing, and from its drift
     cdef double last_force[3]       # m/s2, in the sensor's axes
     cdef double quiet_for           # s
     cdef double standing_for        # s

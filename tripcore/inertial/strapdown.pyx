@@ -72,9 +72,14 @@ cdef class Strapdown:
         return (self.pose.position[0] + turned[0], self.pose.position[1] + turned[1],
                 self.pose.position[2] + turned[2])
 
-    def in_own_axes(self, vector):
-        return tuple([sum([self.pose.rotation[j][i] * vector[j] for j in range(3)])
-                      for i in range(3)])
+    @property
+    def rotation(self):
+        return self.pose.rotation
+
+    def take_off_drift(self, double rate):
+        cdef int i
+        for i in range(3):
+            self.bias[i] += rate * self.pose.rotation[2][i]
 
     cdef void level(self, const double* force) noexcept nogil:
         """The shortest turn that takes the force to +z."""
