@@ -11,6 +11,7 @@ from tripcore.walk import Floats
 BODY_SEGMENTS = 23
 FINGER_SEGMENTS = 40
 _SEGMENTS = {  # id on the wire: position and rotation. The others are put at the pelvis.
+    5: ("chest", "chest_rotation"),
     18: ("right_ankle", "right_rotation"),
     19: ("right_toe", "right_rotation"),
     22: ("left_ankle", "left_rotation"),
@@ -29,12 +30,16 @@ class MvnStream:
     items_per_datagram: int = 255
 
     def datagrams(self, counter: int, time: float, sample: Mapping[str, Floats]) -> list[bytes]:
-        """`sample` has the full body, under a Walk's field names."""
+        """`sample` has the full body, under a Walk's field names, and may have a chest."""
         fingers = FINGER_SEGMENTS * self.gloves
         pelvis = self._segment(sample["pelvis"], sample["pelvis_rotation"])
-        feet = {i: self._segment(sample[at], sample[turn]) for i, (at, turn) in _SEGMENTS.items()}
+        given = {
+            segment: self._segment(sample[at], sample[turn])
+            for segment, (at, turn) in _SEGMENTS.items()
+            if at in sample
+        }
         items = [
-            struct.pack(">i", segment) + feet.get(segment, pelvis)
+            struct.pack(">i", segment) + given.get(segment, pelvis)
             for segment in range(1, BODY_SEGMENTS + self.props + fingers + 1)
         ]
         step = self.items_per_datagram

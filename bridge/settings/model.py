@@ -41,6 +41,7 @@ class Network(Section):
     send_to: HostPort | None = None  # None: the peer, port 9764
     byte_order: Literal["little", "big"] = "little"
     mvn_character: Whole | None = Field(default=None, ge=0, le=255)
+    mvn_segment: Literal["pelvis", "L5", "L3", "T12", "T8"] = "pelvis"  # it carries the camera
 
 
 class Belt(Section):

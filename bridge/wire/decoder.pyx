@@ -19,7 +19,11 @@ cdef tuple OUTCOMES = tuple(Outcome)
 
 @cython.final
 cdef class Decoder:
-    def __init__(self, mvn_character=None):
+    def __init__(self, mvn_character=None, mvn_segment="pelvis"):
+        trunk = ("pelvis", "L5", "L3", "T12", "T8")  # MVN's segments 1 to 5
+        if mvn_segment not in trunk:
+            raise InputError(f"mvn_segment must be one of {', '.join(trunk)}, not {mvn_segment!r}")
+        self.mvn.camera_segment = 1 + trunk.index(mvn_segment)
         if mvn_character is not None:
             if mvn_character not in range(CHARACTERS):
                 raise InputError(f"mvn_character must be an id from 0 to 255, not {mvn_character}")

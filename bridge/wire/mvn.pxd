@@ -6,7 +6,7 @@ from bridge.wire.wearer cimport Cast
 from tripcore.body cimport Body
 
 cdef enum:
-    SEGMENTS_USED = 5           # pelvis, left foot, right foot, left toe, right toe
+    SEGMENTS_USED = 5           # the camera's, left foot, right foot, left toe, right toe
     POSES_IN_FLIGHT = 16        # poses whose datagrams may arrive mixed together
 
 cdef struct SplitPose:          # the segments of one character's sample so far
@@ -15,7 +15,8 @@ cdef struct SplitPose:          # the segments of one character's sample so far
     unsigned int arrived        # bit i: segment i of those used
     double values[SEGMENTS_USED][7]     # as sent: position, then Euler angles or a quaternion
 
-cdef struct MvnStream:          # all zero at the start, but for `cast`
+cdef struct MvnStream:          # all zero at the start, but for `cast` and `camera_segment`
+    uint32_t camera_segment     # the id of the one that is given out as the Body's pelvis
     SplitPose poses[POSES_IN_FLIGHT]
     int next_pose
     Cast cast

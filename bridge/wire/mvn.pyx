@@ -36,7 +36,7 @@ cdef int read_mvn(MvnStream* stream, const uint8_t* data, size_t length, Body* o
     pose = find_pose(stream, data, type)
     if pose.arrived == WHOLE:
         return IGNORED
-    if not collect(pose, data + HEADER_BYTES, data[11]):
+    if not collect(pose, data + HEADER_BYTES, data[11], stream.camera_segment):
         pose.arrived = 0
         return NOT_FINITE
     if pose.arrived != WHOLE:  # a part, or a tracked object, which has one segment
@@ -79,9 +79,9 @@ cdef SplitPose* find_pose(MvnStream* stream, const uint8_t* header, int type) no
     return pose
 
 
-cdef inline int index_of(uint32_t segment) noexcept nogil:
+cdef inline int index_of(uint32_t segment, uint32_t camera_segment) noexcept nogil:
     """Segments are numbered from 1 on the wire."""
-    if segment == 1:
+    if segment == camera_segment:
         return PELVIS
     if segment == 22 or segment == 18:
         return FOOT + (segment == 18)
@@ -90,11 +90,12 @@ cdef inline int index_of(uint32_t segment) noexcept nogil:
     return -1
 
 
-cdef bint collect(SplitPose* pose, const uint8_t* item, int count) noexcept nogil:
+cdef bint collect(SplitPose* pose, const uint8_t* item, int count,
+                  uint32_t camera_segment) noexcept nogil:
     """Keep the segments that are used. False if one of them is not a sane number."""
     cdef int size = item_bytes(pose.type), sound = True, index, i
     while count > 0 and pose.arrived != WHOLE:
-        index = index_of(load_word(item, True))
+        index = index_of(load_word(item, True), camera_segment)
         if index >= 0 and not pose.arrived >> index & 1:
             pose.arrived |= 1u << index
             for i in range(size // 4 - 1):

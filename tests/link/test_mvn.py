@@ -9,6 +9,8 @@ from bridge.wire.outcomes import Outcome
 from firmware_sim.mvn_stream import MvnStream
 from firmware_sim.walks import generated_walk
 from firmware_sim.xsens_computer import samples
+from tests.loop.rig import Rig
+from tripcore import InputError, Reason
 
 WALK = list(samples(generated_walk(2.0)))
 PLAIN = MvnStream()
@@ -51,6 +53,29 @@ def test_a_toe_that_is_left_blank_is_no_toe():
     sample = WALK[0][1] | {"left_toe": np.zeros(3)}
     (body,) = bodies(PLAIN.datagrams(0, 0, sample))
     assert body["has"] == ~Has.TOES
+
+
+def test_the_segment_that_carries_the_camera_takes_the_pelvis_s_place():
+    bowing = {"chest": np.array([0.25, 0, 1.25]), "chest_rotation": np.array([0.8, 0, 0.6, 0])}
+    (body,) = bodies(PLAIN.datagrams(0, 0, WALK[0][1] | bowing), Decoder(mvn_segment="T8"))
+    np.testing.assert_allclose(body["pelvis"], bowing["chest"])
+    np.testing.assert_allclose(body["pelvis_rotation"], bowing["chest_rotation"], atol=1e-6)
+    with pytest.raises(InputError, match="T12, T8"):
+        Decoder(mvn_segment="head")
+
+
+def test_the_loop_takes_that_segment_from_its_settings(closer):
+    lying = WALK[0][1] | {"chest": np.array([0, 0, 0.2]), "chest_rotation": np.eye(4)[0]}
+    for segment in ("pelvis", "T8"):
+        verdict = Rig(closer, network__mvn_segment=segment).tick(*PLAIN.datagrams(0, 0, lying))
+        assert (Reason.FEED_AXES in Reason(int(verdict.reasons))) == (segment == "T8")
+
+
+def test_the_trunks_segments_rise_in_a_real_datagram(data):
+    real = (data / "files/mxtp/mxtp02.bin").read_bytes()
+    names = ("pelvis", "L5", "L3", "T12", "T8")
+    heights = [bodies([real], Decoder(mvn_segment=name))[0]["pelvis"][2] for name in names]
+    assert np.diff(heights) == pytest.approx(0.1, abs=0.03)
 
 
 def test_the_four_real_datagrams(data):
