@@ -1,1 +1,1 @@
-"""Xsens MTw sensors on the feet, without MVN: live through the vendor's library, or from files."""
+"""Xsens MTw sensors on the feet, without MVN: live through a relay, or from files."""

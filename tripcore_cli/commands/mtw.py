@@ -9,12 +9,21 @@ from typing import Annotated
 
 import typer
 
+from bridge.mtw.relay import PORT
 from tripcore import InputError
 
 
 def command(
-    left: Annotated[str, typer.Argument(help="The left sensor's id, or its MT Manager export.")],
-    right: Annotated[str, typer.Argument(help="The same for the right foot.")],
+    left: Annotated[
+        Path | None, typer.Argument(help="The left sensor's MT Manager export; none when live.")
+    ] = None,
+    right: Annotated[Path | None, typer.Argument(help="The same for the right foot.")] = None,
+    listen: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="Where the relay's live samples arrive.")
+    ] = f"127.0.0.1:{PORT}",
+    peer: Annotated[
+        str | None, typer.Option(metavar="HOST", help="The relay's computer, if it is another.")
+    ] = None,
     send_to: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where `tripcore run` listens.")
     ] = "127.0.0.1:9763",
@@ -24,9 +33,8 @@ def command(
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after so long.")] = None,
     rate: Annotated[
         float | None,
-        typer.Option(min=40, max=2000, help="Hz: to ask of the station (120), or of the exports."),
+        typer.Option(min=40, max=2000, help="Hz, for exports that do not show it."),
     ] = None,
-    channel: Annotated[int, typer.Option(help="The radio channel, 11 to 25.")] = 25,
     sensor_ahead: Annotated[
         float, typer.Option(help="Metres from ankle to sensor: 0.08 on the instep, 0 beside it.")
     ] = 0.08,
@@ -35,27 +43,36 @@ def command(
     import numpy as np
 
     from bridge.address import Address
-    from bridge.logs import start_logging
-    from bridge.mtw import awinda
+    from bridge.logs import log, start_logging
+    from bridge.loop.network import believed_peer, open_listener
     from bridge.mtw.exports import read_exports
     from bridge.mtw.feed import paced, send_feet
+    from bridge.mtw.live import relayed
     from bridge.mtw.samples import as_walk, tracked
     from tripcore.inertial import FootTracker
     from tripcore.stored import atomic_write
 
     start_logging()
     tracker, target = FootTracker(sensor_ahead), Address.parse(send_to)
-    live = all(re.fullmatch("[0-9A-Fa-f]{6,8}", each) for each in (left, right))
+    live = left is None
+    if left and not left.exists() and re.fullmatch("[0-9A-Fa-f]{6,8}", str(left)):
+        raise InputError("give the sensors' ids to the relay, which `tripcore mtw-relay` writes")
+    if left and not right:
+        raise InputError("give an export for each foot, or none to listen to the relay")
+    if live and rate:
+        raise InputError("--rate is that of exports: for live sensors, give it to the relay")
     if out and (out.suffix.lower() != ".npz" or out.exists()):
         raise InputError(f"--out takes the name of a new .npz file, not {out}")
     if out and live and seconds is None:
         raise InputError("to write a walk from live sensors, say how long with --seconds")
     with ExitStack() as stack:
-        if live:
-            station = awinda.measuring((left, right), channel, rate or awinda.FASTEST_RATE)
-            samples = stack.enter_context(station)
+        if left and right:
+            samples = read_exports(left, right, rate)
         else:
-            samples = read_exports(Path(left), Path(right), rate)
+            address = Address.parse(listen).resolved()
+            believed, listener = believed_peer(address, peer), open_listener(address, stack)
+            log.info("listening for the relay on %s:%d", *listener.getsockname())
+            samples = relayed(listener, believed)
         end = math.inf if seconds is None else seconds
         feet = tracked(takewhile(lambda sample: sample.t <= end, samples), tracker)
         if out is None:

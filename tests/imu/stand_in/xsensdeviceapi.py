@@ -1,6 +1,7 @@
-"""Stands in for the vendor's library: it keeps to the documented call order and failure returns.
+"""Stands in for the vendor's library, with only what Xsens' Python examples and their users call.
 
-A call out of order raises AssertionError. `lab` says what is in the room and what fails.
+It keeps to the examples' call order and failure returns, and a call out of order raises
+AssertionError. `lab` says what is in the room and what fails. It runs in Python 3.7.
 """
 
 import threading
@@ -35,7 +36,7 @@ def _call(name, *, after=None):
 
 def _identity(name):
     return SimpleNamespace(
-        toString=lambda: name,
+        toXsString=lambda: name,
         isWirelessMaster=lambda: name == STATION,
         isMtw=lambda: name in SENSORS,
     )
@@ -70,7 +71,8 @@ class _Station(_Device):
         self.mode, self.joined = None, {}
 
     def gotoConfig(self):
-        if succeeded := _call("gotoConfig", after="openPort"):
+        succeeded = _call("gotoConfig", after="openPort")
+        if succeeded:
             self.mode = "config"
         return succeeded
 
@@ -100,7 +102,8 @@ class _Station(_Device):
 
     def gotoMeasurement(self):
         assert len(self.joined) >= 2, "measuring before the sensors have connected"
-        if succeeded := _call("gotoMeasurement", after="enableRadio"):
+        succeeded = _call("gotoMeasurement", after="enableRadio")
+        if succeeded:
             self.mode = "measurement"
             threading.Thread(target=self._stream, daemon=True).start()
         return succeeded
@@ -115,6 +118,7 @@ class _Station(_Device):
         while self.mode == "measurement" and not all(self.joined[s].handlers for s in SENSORS[:2]):
             time.sleep(0.001)
         for name, counter, force, rate in packets:
+            time.sleep(0.002)
             if self.mode != "measurement":
                 return
             if counter is None:
@@ -143,11 +147,8 @@ class XsControl:
 
     def device(self, identity):
         assert "openPort" in lab.calls
-        return (
-            self.station
-            if identity.isWirelessMaster()
-            else self.station.joined[identity.toString()]
-        )
+        name = identity.toXsString()
+        return self.station if name == STATION else self.station.joined[name]
 
     def deviceIds(self):
         assert self.station.mode == "measurement"
@@ -159,7 +160,7 @@ class XsControl:
 
 def XsScanner_scanPorts():
     _call("scanPorts", after="construct")
-    ports = {"COM3": SENSORS[2]} | ({"COM7": STATION} if lab.plugged_in else {})
+    ports = {"COM3": SENSORS[2], "COM7": STATION} if lab.plugged_in else {"COM3": SENSORS[2]}
     return [
         SimpleNamespace(
             portName=lambda port=port: port,
