@@ -9,6 +9,7 @@ cdef double QUIET_RATE = 1.0        # rad/s
 cdef double QUIET_FORCE = 3.0       # m/s2 off gravity
 cdef double QUIET_TIME = 0.03       # s before a quiet foot counts as resting
 cdef double SURELY_RESTING = 0.3    # s, after which it does whatever its speed seems to be
+cdef double FIRST_REST = 0.1        # s, while its speed is still unknown
 cdef double GLIDE_TIME = 0.2        # s more for each m/s: a slow swing has quiet moments too
 cdef double FORCE_NOISE = 0.03      # m/s per root second
 cdef double JOLT_NOISE = 0.5        # of the velocity that a change of force gives in one sample
@@ -49,8 +50,8 @@ cdef class Strapdown:
         self.quiet_for = self.quiet_for + dt if quiet else 0
         self.standing_for = self.standing_for + dt if turning < STANDING_RATE else 0
         cdef double sure_speed = length(self.velocity) - 2 * sqrt(self.covariance[1][1])
-        self.resting = self.quiet_for >= min(QUIET_TIME + GLIDE_TIME * max(sure_speed, 0),
-                                             SURELY_RESTING)
+        cdef double needed = min(QUIET_TIME + GLIDE_TIME * max(sure_speed, 0), SURELY_RESTING)
+        self.resting = self.quiet_for >= (needed if self.levelled else FIRST_REST)
         if self.levelled:
             self.integrate(dt, acceleration, rate)
             self.spread(dt, acceleration, turning)

@@ -17,7 +17,7 @@ PLACE, HEADING, DRIFT = slice(0, 2), 2, 3
 PASSING_WIDTH = 0.2  # m between the ankles. Sensors on the feet cannot measure it.
 
 # Standard deviations of the errors at the start: along and across in m, rad, rad/s.
-AT_FIRST = np.array([0.08, 0.1, 0.5, 0.015])
+AT_FIRST = np.array([0.05, 0.1, 0.5, 0.015])
 # What each metre of stride, each radian of turn and each second adds to them, as a random walk.
 PER_METRE = np.array([0.006, 0.03, 0.012, 0.0])
 PER_RADIAN = np.array([0.03, 0.04, 0.02, 0.0])
