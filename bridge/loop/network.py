@@ -16,7 +16,16 @@ _QUEUE_BYTES = 1 << 20  # asked for, so that junk does not crowd out the feet du
 
 def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
     listen = network.listen.resolved()
-    peer = believed_peer(listen, network.peer)
+    if network.peer is None and not is_loopback(listen.host):
+        raise InputError(
+            f"listening on {listen} reaches beyond this computer: "
+            "name the one sender to believe with --peer HOST"
+        )
+    peer = resolve(network.peer or LOOPBACK)
+    if is_loopback(listen.host) and not is_loopback(peer):
+        raise InputError(
+            f"the peer {peer} cannot reach {listen}: give --listen this computer's own address"
+        )
     send_to = (network.send_to or Address(peer, VERDICT_PORT)).resolved()
     if send_to.port == 0:
         raise InputError(f"cannot send to {send_to}: give a port from 1 to 65535")
@@ -28,28 +37,9 @@ def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
     return inlet, Outlet(inlet.socket, send_to)
 
 
-def believed_peer(listen: Address, named: str | None) -> str:
-    """The address of the one host whose datagrams are to be read at `listen`."""
-    if named is None and not is_loopback(listen.host):
-        raise InputError(
-            f"listening on {listen} reaches beyond this computer: "
-            "name the one sender to believe with --peer HOST"
-        )
-    peer = resolve(named or LOOPBACK)
-    if is_loopback(listen.host) and not is_loopback(peer):
-        raise InputError(
-            f"the peer {peer} cannot reach {listen}: give --listen this computer's own address"
-        )
-    return peer
-
-
 def open_inlet(
     listen: Address, peer: str, closer: ExitStack, decoder: Decoder | None = None
 ) -> Inlet:
-    return Inlet(open_listener(listen, closer), peer, decoder or Decoder())
-
-
-def open_listener(listen: Address, closer: ExitStack) -> socket.socket:
     listener = closer.enter_context(_udp())
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _QUEUE_BYTES)
     try:
@@ -60,7 +50,7 @@ def open_listener(listen: Address, closer: ExitStack) -> socket.socket:
             errno.EADDRNOTAVAIL: "this computer has no such address",
         }.get(error.errno or 0, error.strerror)
         raise InputError(f"cannot listen on {listen}: {cause}") from error
-    return listener
+    return Inlet(listener, peer, decoder or Decoder())
 
 
 def address_of(inlet: Inlet) -> Address:

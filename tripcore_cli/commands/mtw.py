@@ -43,8 +43,8 @@ def command(
     import numpy as np
 
     from bridge.address import Address
+    from bridge.listener import Listener
     from bridge.logs import log, start_logging
-    from bridge.loop.network import believed_peer, open_listener
     from bridge.mtw.exports import read_exports
     from bridge.mtw.feed import paced, send_feet
     from bridge.mtw.live import relayed
@@ -69,10 +69,10 @@ def command(
         if left and right:
             samples = read_exports(left, right, rate)
         else:
-            address = Address.parse(listen).resolved()
-            believed, listener = believed_peer(address, peer), open_listener(address, stack)
-            log.info("listening for the relay on %s:%d", *listener.getsockname())
-            samples = relayed(listener, believed)
+            listener = Listener("the relay", Address.parse(listen), peer, "--peer")
+            stack.callback(listener.close)
+            log.info("listening for the relay on %s", listener.address)
+            samples = relayed(listener)
         end = math.inf if seconds is None else seconds
         feet = tracked(takewhile(lambda sample: sample.t <= end, samples), tracker)
         if out is None:
