@@ -55,7 +55,7 @@ def assert_one_body(samples, truth, stride_error):
     tracker = FootTracker()
     widths, faulty, lengths = score(as_walk(tracked(samples, tracker)), truth)
     assert len(widths) > 12 and tracker.losses == 0
-    assert 0.05 < np.percentile(widths, 2) and 0 < widths.min() < widths.max() < 0.35
+    assert np.percentile(widths, 2) > 0.05 and 0 < widths.min() < widths.max() < 0.35
     assert faulty < 0.05
     assert np.abs(lengths).mean() < stride_error
 
