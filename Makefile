@@ -42,7 +42,7 @@ $(BIN)/pip:
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing and compiling; the first time takes a few minutes."
-	$(BIN)/pip install --quiet --upgrade 'setuptools>=77' 'Cython>=3.1'
+	$(BIN)/pip install --quiet --upgrade 'setuptools>=77' 'Cython>=3.3'
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@

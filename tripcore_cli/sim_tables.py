@@ -1,12 +1,14 @@
 """The results of `tripcore sim`, as data and as tables."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from firmware_sim.scenarios import figures
 from firmware_sim.scenarios.figures import Share
 from firmware_sim.scenarios.scoring import Score
+from firmware_sim.scenarios.step_scoring import StepScore, step_figures
 from firmware_sim.scenarios.suite import Results
 from tripcore_cli.output import print_table
 
@@ -20,6 +22,19 @@ MEANINGS = {  # of each figure, and its target
     "contacts left": ("contacts left when the advice is followed", "5%"),
     "stop, up to 15 cm": ("stop, at obstacles up to 15 cm high", "10%"),
     "stop, higher": ("stop, at higher ones", ""),
+}
+
+
+STEP_MEANINGS = {
+    "clear into a box": "clear at the trigger of a step into a box of 8 cm or more",
+    "clear from standing": "... of the first step, 10 to 30 cm from a box or a drop",
+    "clear when switched on": "... when switched on just before one",
+    "450 ms ahead": "contacts warned of 450 ms or more ahead",
+    "trip in time": "... with trip in that swing, 100 ms or more before",
+    "false a step": "false warnings a step, on an empty floor",
+    "clear on empty floor": "clear at the trigger there, from the fifth step",
+    "clear with encoders": "... with a feed that repeats exactly at rest",
+    "clear before a wall": "clear when standing 0.8 m from a wall",
 }
 
 
@@ -52,6 +67,18 @@ def print_suite(results: Results, title: str) -> None:
     late = figures.late_figures(results.late)
     cells = ["-" if math.isnan(value) else f"{value:.3g}" for value in late.values()]
     print_table("Obstacles that appear under 1 s before the contact", list(late), [cells])
+
+
+def steps_data(scores: Sequence[StepScore]) -> dict[str, Any]:
+    return {name: asdict(share) for name, share in step_figures(scores).items()}
+
+
+def print_steps(scores: Sequence[StepScore]) -> None:
+    rows = [
+        (STEP_MEANINGS[name], share, "{:.1%} to {:.1%}".format(*share.interval()))
+        for name, share in step_figures(scores).items()
+    ]
+    print_table("Exoskeleton gaits in simulated scenes", ["", "measured", "95% interval"], rows)
 
 
 def print_scene(score: Score, title: str) -> None:

@@ -27,15 +27,11 @@ def _feed_reasons(walk: Walk) -> NDArray[np.uint32]:
     """What the controller would say of each sample, if the walk were a live feed."""
     controller = Controller()
     parts = (part_of(walk, slice(first, first + BLOCK)) for first in range(0, len(walk.t), BLOCK))
-    reasons = np.concatenate([controller.run(p)["assessment"]["reasons"].copy() for p in parts])
-    # Encoders repeat exactly while both feet rest. The reader has found where that is a dropout.
-    ankles = np.hstack([walk.left_ankle, walk.right_ankle])
-    reasons[1:][(ankles[1:] == ankles[:-1]).all(axis=1)] &= ~np.uint32(Reason.FEED_FROZEN)
-    return reasons
+    return np.concatenate([controller.run(p)["assessment"]["reasons"].copy() for p in parts])
 
 
 def _swapped_share(walk: Walk) -> float:
-    """Unlike the live check this may look ahead, so it needs no run-up and no least speed."""
+    """Unlike the live check this may look ahead, so it needs no run-up."""
     apart = (walk.left_ankle - walk.right_ankle)[:, :2]
     body = walk.right_ankle[:, :2] + apart / 2 + belt_travel(walk)
     known = np.flatnonzero(seen(body))

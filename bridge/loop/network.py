@@ -29,7 +29,7 @@ def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
     send_to = (network.send_to or Address(peer, VERDICT_PORT)).resolved()
     if send_to.port == 0:
         raise InputError(f"cannot send to {send_to}: give a port from 1 to 65535")
-    inlet = open_inlet(listen, peer, closer, network.mvn_character)
+    inlet = open_inlet(listen, peer, closer, Decoder(network.mvn_character, network.mvn_segment))
     if is_loopback(listen.host) and not is_loopback(send_to.host):  # it could not leave from there
         sender = closer.enter_context(_udp())
         sender.bind(("", 0))
@@ -38,7 +38,7 @@ def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
 
 
 def open_inlet(
-    listen: Address, peer: str, closer: ExitStack, mvn_character: int | None = None
+    listen: Address, peer: str, closer: ExitStack, decoder: Decoder | None = None
 ) -> Inlet:
     listener = closer.enter_context(_udp())
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _QUEUE_BYTES)
@@ -50,7 +50,7 @@ def open_inlet(
             errno.EADDRNOTAVAIL: "this computer has no such address",
         }.get(error.errno or 0, error.strerror)
         raise InputError(f"cannot listen on {listen}: {cause}") from error
-    return Inlet(listener, peer, Decoder(mvn_character))
+    return Inlet(listener, peer, decoder or Decoder())
 
 
 def address_of(inlet: Inlet) -> Address:

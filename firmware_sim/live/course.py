@@ -41,15 +41,17 @@ class Obstacle:
     placement: Placement
     box: Box  # in the ground frame
     time: float  # s on the walk's clock: the middle of the swing that gets there
+    approach: float = APPROACH
+    standing_from: float | None = None  # s, if the wearer stands before it until `time`
 
     def is_near(self, t: float) -> bool:
-        return self.time - APPROACH <= t < self.time + DEPARTURE
+        return self.time - self.approach <= t < self.time + DEPARTURE
 
 
-def lay_course(walk: Walk) -> list[Obstacle]:
-    """A walk too short for any box, or with no steps, gets none."""
+def lay_course(walk: Walk, start: float) -> list[Obstacle]:
+    """From `start` on. A walk too short for any box, or with no steps, gets none."""
     truth, course = Truth(walk), list[Obstacle]()
-    earliest = float(walk.t[0]) + SPACING
+    earliest = start + SPACING
     for placement in itertools.cycle(PLACEMENTS if any(s.strides for s in truth.shoes) else ()):
         t, foot = swinging_at(truth, earliest)
         if not earliest <= t <= walk.t[-1] - DEPARTURE:

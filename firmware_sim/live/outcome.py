@@ -96,6 +96,10 @@ def _encounter(
         warned = [each.t for each in near if each.level >= Level.CAUTION]
         if warned and warned[0] < unaided.time:
             lead = unaided.time - warned[0]
+    warned_standing = None
+    if obstacle.standing_from is not None:
+        stood = [each for each in near if obstacle.standing_from <= each.t < obstacle.time]
+        warned_standing = sum(each.level >= Level.CAUTION for each in stood) / max(len(stood), 1)
     return {
         "time": obstacle.time - float(start),
         "where": obstacle.placement.name,
@@ -103,6 +107,7 @@ def _encounter(
         "exoskeleton": obstacle.placement.assisted,
         "level": max((each.level for each in near), default=Level.UNKNOWN).name.lower(),
         "lead": lead,
+        "warned_standing": warned_standing,  # the share of the time
         "contact": passage.contact,
         "gap": passage.gap,
         "step_change": _step_change(obstacle, recorded.walk, walked.walk, SIDES[unaided.foot]),

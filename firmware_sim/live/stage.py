@@ -9,7 +9,7 @@ import numpy as np
 from bridge.labfiles.motion import belt_travel
 from bridge.rings.ring import Ring
 from bridge.wire.receiver import Reading
-from firmware_sim.live.course import lay_course
+from firmware_sim.live.course import Obstacle, lay_course
 from firmware_sim.scene import Scene
 from firmware_sim.walks import in_ground_frame, with_full_body
 from firmware_sim.xsens_computer import Sample
@@ -43,10 +43,12 @@ class ObjectRing(Ring):  # type: ignore[type-arg]
 
 
 class Stage:
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: Walk, pause: Obstacle | None = None) -> None:
+        """The course begins with `pause`, if the walk does."""
         self.walk = with_full_body(walk)
         self.ground_walk = in_ground_frame(self.walk)
-        self.course = lay_course(self.ground_walk)
+        self.course = [pause] if pause else []
+        self.course += lay_course(self.ground_walk, pause.box.vanishes_at if pause else walk.t[0])
         self.scene = Scene([obstacle.box for obstacle in self.course])
         self.postures = ObjectRing()  # written by the Xsens computer
         self.readings = ObjectRing()  # written by the firmware

@@ -1,4 +1,4 @@
-"""Rounds of seeded trials over a set of walks."""
+"""Rounds of seeded trials over a set of walks, or over an exoskeleton's gaits."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,9 +8,23 @@ import numpy as np
 from firmware_sim.contact import Truth
 from firmware_sim.scenarios.playing import Setup, Video, play
 from firmware_sim.scenarios.scoring import Score, score
+from firmware_sim.scenarios.step_scoring import StepScore, step_score
+from firmware_sim.scenarios.stepping import Situation, stepping_trial
 from firmware_sim.scenarios.trials import Placement, Subject, seeded_trial
+from firmware_sim.walks.stepped import PATTERNS, Pattern
 
 ROUND: tuple[Placement, ...] = ("in path", "in path", "near", "far", "empty", "late", "advised")
+STEP_ROUND: tuple[Situation, ...] = (
+    "box",
+    "box",
+    "low",
+    "standing",
+    "switched on",
+    "wall",
+    "empty",
+)
+
+StepJob = tuple[Pattern, Situation, int]  # and the seed
 
 
 @dataclass(frozen=True)
@@ -53,3 +67,20 @@ def work(job: Job, setups: Mapping[str, Setup], video: Video, into: Mapping[str,
         if job.placement == "advised":
             results.ignored.append(scored)
             results.followed.append(score(play(trial, [setups[name]], video, follow=True)[0]))
+
+
+def step_jobs(
+    seed: int, rounds: int, situations: Sequence[Situation] = STEP_ROUND
+) -> list[StepJob]:
+    random = np.random.default_rng([seed, 7])
+    return [
+        (pattern, situation, int(random.integers(2**31)))
+        for _ in range(rounds)
+        for situation in situations
+        for pattern in PATTERNS
+    ]
+
+
+def step_work(job: StepJob, setups: Sequence[Setup], video: Video) -> list[StepScore]:
+    """A score for each setup."""
+    return [step_score(run) for run in play(stepping_trial(*job), setups, video)]

@@ -1,6 +1,7 @@
 """A frozen ankle looks like a planted foot, and would also stop the estimated belt."""
 
 from libc.math cimport INFINITY, fabs, hypot, sqrt
+from libc.string cimport memcpy
 
 from tripcore.codes cimport FEED_FROZEN
 
@@ -39,7 +40,8 @@ cdef class AnkleCheck:
         """A foot that swings over a belt turns round, but never stays while the other goes on."""
         cdef Stillness* still = &self.stills[foot]
         if distance(feed.ankle[foot], still.ankles[foot]) > min(0.002 + 6 * noise, COARSEST):
-            still.since, still.ankles = feed.time, feed.ankle
+            still.since = feed.time
+            memcpy(still.ankles, feed.ankle, sizeof(still.ankles))
             still.on_belt, still.frozen = belt_speed > RUNNING_BELT, False
         # A belt that stops lets both feet rest, and one of them may step later.
         still.frozen |= (still.on_belt and 3 * PATIENCE < feed.time - still.since < RECOVERY
@@ -76,7 +78,7 @@ cdef class AnkleCheck:
                 motion.speed if feed.ankle[foot][2] > feed.ankle[1 - foot][2] + IN_THE_AIR
                 else motion.level_speed)
             motion.frozen |= feed.time - motion.at > PATIENCE and (
-                belt_speed > RUNNING_BELT or motion.other_path > LONGEST_SWING
+                belt_speed > RUNNING_BELT and motion.step > 0 or motion.other_path > LONGEST_SWING
                 or not gentle[foot] and feed.ankle[foot][2] > feed.ankle[1 - foot][2] + IN_THE_AIR)
             if self.sticks_on_belt(foot, feed, belt_speed, noise) or motion.frozen:
                 self.frozen_at = feed.time

@@ -17,7 +17,8 @@ cdef class FeedCheck:
     cdef double heard_at        # ... when any sample last arrived
     cdef double answered_time   # s, the sender's time of the newest sample, believed or not
     cdef Body suspect           # the newest sample that does not follow from `accepted`
-    cdef int suspects           # how many in a row follow from each other instead
+    cdef bint doubting          # the newest samples follow from each other instead
+    cdef double doubted_since   # s, the sender's time of the first of them
     cdef uint32_t fault         # why the newest samples are not believed
 
     # A sample that is `held` repeats the last one, as a block does that gets no new value.

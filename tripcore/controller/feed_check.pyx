@@ -13,7 +13,7 @@ cdef double FASTEST_FOOT = 10       # m/s; a fast walker's foot reaches 6
 cdef double FASTEST_BODY = 6        # m/s of both feet at once, or of the pelvis
 cdef double SHORTEST_PERIOD = 0.02  # s; time stamps that bunch must not look like speed
 cdef double FARTHEST = 1e7          # m from the origin; map cells are 32-bit
-cdef int SAMPLES_TO_BELIEVE_A_JUMP = 4
+cdef double LONGEST_GLITCH = 0.045  # s
 
 
 cdef inline double squared_distance(const double* a, const double* b) noexcept nogil:
@@ -79,26 +79,27 @@ cdef class FeedCheck:
                 return REJECTED
             if elapsed > LONGEST_GAP or now - self.accepted_at > LONGEST_GAP:
                 admission = BREAKS
-            elif self.suspects and follows(body, &self.suspect):
+            elif self.doubting and follows(body, &self.suspect):
                 admission = self.doubt(body)
             elif not follows(body, &self.accepted):
-                self.suspects = 0
+                self.doubting = False
                 admission = self.doubt(body)
         if admission != REJECTED:
             self.started = True
             self.accepted = body[0]
             self.accepted_at = now
             self.accepted_taken = taken
-            self.suspects = 0
+            self.doubting = False
             self.fault = 0
         return admission
 
     cdef Admission doubt(self, const Body* body) noexcept nogil:
         """A glitch returns to the old motion; a new origin or clock goes on from the jump."""
+        if not self.doubting:
+            self.doubting, self.doubted_since = True, body.time
         self.suspect = body[0]
-        self.suspects += 1
         self.fault = FEED_IMPLAUSIBLE
-        return BREAKS if self.suspects >= SAMPLES_TO_BELIEVE_A_JUMP else REJECTED
+        return BREAKS if body.time - self.doubted_since > LONGEST_GLITCH else REJECTED
 
     cdef uint32_t faults(self, double now) noexcept nogil:
         cdef bint heard = fabs(now - self.heard_at) <= STALE_AFTER

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 cdef enum:
-    HISTORY = 512               # a power of two; over a second at 400 Hz
+    HISTORY = 1024              # a power of two; a second at 1 kHz
     MAX_GAP_MS = 120            # sway at step rate cannot be interpolated across more
     MAX_REACH_MS = 50           # nor extrapolated further
     MIN_BASE_MS = 8             # a slope from samples closer than this is mostly jitter

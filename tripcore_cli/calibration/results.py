@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from tripcore.pose.blind_ground import blind_ground
 from tripcore.pose.calibrating import Outcome
 from tripcore.pose.mount_fit import MountFit
 
@@ -16,6 +17,8 @@ def as_rows(outcome: Outcome) -> Iterator[tuple[str, str]]:
         down, left, roll = map(math.degrees, angles)
         yield "from the pelvis", f"{100 * x:.1f} cm ahead, {100 * y:.1f} left, {100 * z:.1f} up"
         yield "aimed", f"{down:.1f} degrees down, {left:.1f} left, rolled {roll:.1f} to the right"
+        blind = blind_ground(fit.camera_to_body)
+        yield "blind ground", str(blind) if blind.is_closed else f"{blind}: {blind.cure}"
         yield from _fit_rows("pelvis", fit)
     if fit := outcome.markers:
         yield "from the markers' centre", f"{100 * math.hypot(*fit.camera_to_body[:3, 3]):.1f} cm"

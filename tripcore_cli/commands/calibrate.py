@@ -36,6 +36,7 @@ def command(
     """Find where the camera sits, and its delay, while the wearer bows and leans for 30 s."""
     from bridge.logs import start_logging
     from bridge.settings import load_settings
+    from tripcore.pose.blind_ground import blind_ground
     from tripcore.pose.calibrating import calibrate
     from tripcore.pose.calibration import Calibration
     from tripcore_cli.calibration.guide import guide
@@ -52,7 +53,8 @@ def command(
     outcome = calibrate(guide(settings.model_copy(update={"camera": uncalibrated})), feed_in_room)
     outcome.calibration.save(out)
     if as_json:
-        print_json({"file": str(out), **asdict(outcome)})
+        blind = outcome.pelvis and asdict(blind_ground(outcome.pelvis.camera_to_body))
+        print_json({"file": str(out), **asdict(outcome), "blind_ground": blind})
         return
     print_table("The camera", ["what", "found"], as_rows(outcome))
     print(f"Wrote {out}. `tripcore run` uses the file that the setting camera.calibration names.")

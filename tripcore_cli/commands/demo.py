@@ -20,7 +20,9 @@ def command(
     seconds: Annotated[
         float | None,
         typer.Option(
-            metavar="N", help="How long to walk.", show_default=f"{USUAL_SECONDS}, or all of --walk"
+            metavar="N",
+            help="How long to walk.",
+            show_default=f"a wearer who pauses and then {USUAL_SECONDS}, or all of --walk",
         ),
     ] = None,
     walk: Annotated[
@@ -33,13 +35,15 @@ def command(
 ) -> None:
     """Watch the real loop warn a simulated wearer, and an exoskeleton change the step."""
     from bridge.logs import log, start_logging
+    from firmware_sim.live.pause import after_a_pause
     from firmware_sim.live.stage import Stage
     from tripcore_cli.demo.screen import Screen
     from tripcore_cli.demo.show import play_demo
     from tripcore_cli.demo.words import PlainLines, print_summary
 
     start_logging()
-    stage = Stage(_walk(walk, mapping, seconds))
+    played = _walk(walk, mapping, seconds)
+    stage = Stage(played) if walk or seconds else Stage(*after_a_pause(played))
     gait = f"recorded gait from {walk.name}" if walk else "a simulated walk"
     log.info("%s, with simulated boxes, camera and exoskeleton", gait)
     with ExitStack() as closer:

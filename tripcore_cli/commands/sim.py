@@ -1,6 +1,6 @@
 """`tripcore sim`: how well the controller warns and advises, in simulated scenes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,13 +17,19 @@ GENERATED = ((40, 0.8), (30, 1.2))  # s and m/s of the walks used when none is g
 def command(
     walks: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[WALK]...", help=f"{WALK_FORMATS}. With none: generated walks."),
+        typer.Argument(
+            metavar="[WALK]...",
+            help=f"{WALK_FORMATS}. With none: generated walks, and an exoskeleton's gaits.",
+        ),
     ] = None,
     scene: Annotated[
         Path | None, typer.Option(help="Play one walk through this TOML scene, not random ones.")
     ] = None,
     follow: Annotated[
         bool, typer.Option("--follow", help="With --scene: an exoskeleton follows the advice.")
+    ] = False,
+    planned: Annotated[
+        bool, typer.Option("--planned", help="With no walk: the exoskeleton plans each step.")
     ] = False,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Each plays a walk 8 times.")] = 1,
     seed: Annotated[int, typer.Option(min=0, help="Of the scenes and the camera's noise.")] = 0,
@@ -55,6 +61,8 @@ def command(
         check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
     if follow and not scene:
         raise InputError("--follow goes with --scene: random scenes are played both ways")
+    if planned and (walks or scene):
+        raise InputError("--planned is for the generated exoskeleton gaits: give no walk or scene")
     if scene and len(walks or ()) > 1:
         raise InputError("--scene takes one walk")
     subjects = [Subject.of(load_walk(path, mapping)) for path in walks or ()] or [
@@ -84,10 +92,17 @@ def command(
         suite.work(job, {"": setup}, video, {"": results})
     if not any(scored.encounters for scored in results.steady):
         raise InputError("the walks are too short to meet an obstacle: give 8 s of walking or more")
+    steps = [
+        suite.step_work(job, [replace(setup, planned=planned)], video)[0]
+        for job in with_progress([] if walks else suite.step_jobs(seed, rounds), "Stepping")
+    ]
     if json:
-        print_json({"label": title} | sim_tables.suite_data(results))
+        stepping = {"exoskeleton_gaits": sim_tables.steps_data(steps)} if steps else {}
+        print_json({"label": title} | sim_tables.suite_data(results) | stepping)
     else:
         sim_tables.print_suite(results, title)
+        if steps:
+            sim_tables.print_steps(steps)
     if plot:
         from tripcore_cli.sim_plots import plot_suite
 

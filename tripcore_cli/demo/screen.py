@@ -106,12 +106,12 @@ def picture(progress: Progress) -> Group:
 
 
 def _viewpoint(progress: Progress) -> tuple[Floats, Floats]:
-    """The floor under the recorded pelvis, and axes along its way over the last and next second."""
+    """The floor under the recorded pelvis, and the way that it faces over two seconds."""
     walk, t = progress.stage.ground_walk, progress.t
-    assert walk.pelvis is not None
-    before, here, after = interpolated(t + np.array([-1, 0, 1]), walk.t, walk.pelvis)
-    x, y, _ = after - before + [1e-3, 0, 0]
-    return here * [1, 1, 0], _turned(math.atan2(y, x))
+    assert walk.pelvis is not None and walk.pelvis_rotation is not None
+    w, x, y, z = walk.pelvis_rotation[slice(*walk.t.searchsorted([t - 1, t + 1]))].T
+    yaw = math.atan2(np.nansum(2 * (x * y + w * z)), np.nansum(1 - 2 * (y * y + z * z)))
+    return interpolated(np.array([t]), walk.t, walk.pelvis)[0] * [1, 1, 0], _turned(yaw)
 
 
 def _turned(yaw: float) -> Floats:

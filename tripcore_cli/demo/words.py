@@ -23,7 +23,7 @@ def reasons_in_words(reading: Reading) -> str:
 
 
 class PlainLines:
-    """A line whenever the level changes or advice begins, and at least every two seconds."""
+    """A line when the level changes, advice begins or the wearer stands, and every two seconds."""
 
     def __init__(self) -> None:
         self._state: object = None
@@ -32,7 +32,8 @@ class PlainLines:
     def __call__(self, progress: Progress) -> None:
         reading = progress.reading
         advice = advice_in_words(reading.stop, reading.advice)
-        state = reading.level, bool(advice)
+        standing = reading.verdict and int(reading.verdict.reasons) & Reason.STANDING
+        state = reading.level, bool(advice), standing
         if state == self._state and progress.elapsed < self._due:
             return
         self._state, self._due = state, progress.elapsed + 2
@@ -44,6 +45,19 @@ class PlainLines:
         print(f"{progress.elapsed:5.1f} s  {reading.level.name.lower():8}{details}", flush=True)
 
 
+def _lead_in_words(met: Mapping[str, Any]) -> str:
+    if met["warned_standing"] is not None:
+        return f"{met['warned_standing']:.0%} of the pause"
+    return "-" if met["lead"] is None else f"{met['lead']:.2f} s"
+
+
+def _shoe_in_words(met: Mapping[str, Any]) -> str:
+    gap = f"{100 * met['gap']:.0f} cm"
+    if met["contact"]:
+        return "contact"
+    return f"passed by {gap}" if met["warned_standing"] is None else f"stood {gap} short"
+
+
 def print_summary(summary: Mapping[str, Any]) -> None:
     header = ("at", "box", "assist", "level", "lead", "step change", "shoe")
     rows = [
@@ -52,9 +66,9 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             f"{100 * met['height']:.0f} cm, {met['where']}",
             "on" if met["exoskeleton"] else "off",
             met["level"],
-            "-" if met["lead"] is None else f"{met['lead']:.2f} s",
+            _lead_in_words(met),
             (met["exoskeleton"] and change_in_words(met["step_change"])) or "-",
-            "contact" if met["contact"] else f"passed by {100 * met['gap']:.0f} cm",
+            _shoe_in_words(met),
         )
         for met in summary["obstacles"]
     ]

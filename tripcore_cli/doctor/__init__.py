@@ -15,6 +15,8 @@ def examine(settings: Settings, seconds: float) -> Iterator[Finding]:
     yield machine.disk(settings.record.path)
     yield (camera := equipment.camera(settings.camera))
     yield (calibration := equipment.calibration(settings.camera))
+    if calibration.result != "fail" and settings.camera.source != "none":
+        yield equipment.view_of_toes(settings.camera)
     yield (ports := equipment.ports(settings))
     if seconds and "fail" not in (calibration.result, ports.result):
         yield from rehearse(settings, seconds, with_camera=camera.result != "fail")
