@@ -20,6 +20,7 @@ TRIP_LEAD = 0.1  # s
 REACTION = 0.45  # s
 STOP_LEAD = 0.55  # s: the exoskeleton's delay and a person's reaction
 SETTLING = 3.0  # s after a start or a gap in the feed, which is not steady walking
+PAUSE = 0.5  # s
 BUSY = (1.5, 0.75)  # s before and after a contact or near miss, in which a warning is due to it
 VIEW_RANGE = 3.0  # m
 LONG_IN_VIEW = 4.0  # s
@@ -73,9 +74,10 @@ def score(run: Run, truth: Truth | None = None) -> Score:
                 busy |= (t > met.time - BUSY[0]) & (t < met.time + BUSY[1])
 
     warnings = zip(*runs(level >= Level.CAUTION), strict=True)
-    false_warnings = sum(not founded[first:end].any() for first, end in warnings)
+    stands = _stands(truth)  # the next step of someone who stands has no truth to be held against
+    false_warnings = sum(not (stands[first] or founded[first:end].any()) for first, end in warnings)
     landings = np.array([stride.landing for shoe in truth.shoes for stride in shoe.strides])
-    steady = _steady(truth)
+    steady = _steady(truth) & ~stands
     return Score(
         walker=run.trial.subject.walker,
         has_shoes=run.trial.subject.has_shoes,
@@ -153,6 +155,19 @@ def _steady(truth: Truth) -> Flags:
     broken[: min(stride.start for stride in strides) + 1] = True
     broken[max(stride.end for stride in strides) :] = True
     return np.asarray(walk.t - np.maximum.accumulate(np.where(broken, walk.t, 0)) > SETTLING)
+
+
+def _stands(truth: Truth) -> Flags:
+    """Neither foot swings for PAUSE; with the step before, and the step after."""
+    t, swinging = truth.walk.t, np.zeros(len(truth.walk.t), bool)
+    for shoe in truth.shoes:
+        for stride in shoe.strides:
+            swinging[stride.start : stride.end + 1] = True
+    stands = np.zeros(len(t), bool)
+    for first, end in zip(*runs(~swinging), strict=True):
+        if t[end - 1] - t[first] >= PAUSE:
+            stands |= (t > t[first] - PAUSE) & (t < t[end - 1] + PAUSE)
+    return stands
 
 
 def _speed(truth: Truth) -> float:

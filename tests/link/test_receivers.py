@@ -25,7 +25,7 @@ NOTHING = bytes(512)  # a block's initial zeros
 NAN = verdict(3)[:-8] + np.float64("nan").tobytes()
 FLOWING = [(0, verdict(1), None, 0), (0.02, verdict(2), None, 2)]
 
-# Each step: the time, what arrives, the feet's clock, and the level that must result.
+# Each step: the time, what arrives, the feet's clock, perhaps one's own plan, and the level that must result.
 CASES = {
     "initial zeros": [(0, NOTHING, None, 0), (0.02, NOTHING, None, 0)],
     "either byte order": [*FLOWING, (0.04, verdict(3, 3, big_endian=True), None, 3)],
@@ -50,6 +50,14 @@ CASES = {
     "a clock that went back": [*FLOWING, (-5, NOTHING, None, 0)],
     "simulated": [*FLOWING, (0.04, verdict(3, 1, reasons=Reason.SIMULATED | 1 << 27), None, 0)],
     "advice with unknown": [*FLOWING, (0.04, verdict(3, 0), None, 0)],
+    "clear for a step that nobody planned": [*FLOWING, (0.04, verdict(3, 1, plan=4), None, 0)],
+    "clear for one's own plan alone": [
+        *FLOWING,
+        (0.04, verdict(3, 1, plan=4), None, 5, 0),
+        (0.06, verdict(4, 1), None, 5, 0),
+        (0.08, verdict(5, 2, plan=4), None, 5, 2),
+        (0.10, verdict(6, 1, plan=5), None, 5, 1),
+    ],
     "junk is no sign of life": [
         *FLOWING,
         (0.06, NAN, None, 2),
@@ -67,7 +75,7 @@ def expected(steps):
 @pytest.mark.parametrize("name", CASES)
 def test_python_receiver(name):
     receiver = Receiver()
-    readings = [receiver.update(now, [datagram], feet) for now, datagram, feet, _ in CASES[name]]
+    readings = [receiver.update(now, [datagram], *own) for now, datagram, *own, _ in CASES[name]]
     assert [[r.level, r.advice[0][0], r.stop] for r in readings] == expected(CASES[name])
 
 
@@ -77,11 +85,12 @@ def test_matlab_receiver(tmp_path, as_doubles):
     lines = ["result = {};"]
     for steps in CASES.values():
         lines.append("state = tripcore_failsafe_start(); rows = [];")
-        for now, datagram, feet, _ in steps:
+        for now, datagram, feet, *plan, _ in steps:
             received = f"uint8({list(datagram)})"
             received = f"typecast({received}, 'double')" if as_doubles else received
             feet = [] if feet is None else feet
-            lines.append(f"[v, state] = tripcore_failsafe(state, {received}, {now}, {feet}, 0);")
+            arguments = ", ".join(map(str, [received, now, feet, 0, *plan]))
+            lines.append(f"[v, state] = tripcore_failsafe(state, {arguments});")
             lines.append("rows(end + 1, :) = [v.level, v.left_advice(1), v.stop];")
         lines.append("result{end + 1} = rows;")
     result, _ = octave(tmp_path, "\n".join(lines))

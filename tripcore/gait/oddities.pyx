@@ -59,5 +59,5 @@ cdef bint goes_backwards(StepFollower follower) noexcept nogil:
     # Going forwards, the left foot passes on the left of the right one, with its heel sinking.
     ahead = (x * foot.velocity[0] + y * foot.velocity[1]) / foot.speed
     inside = (x * foot.velocity[1] - y * foot.velocity[0]) / foot.speed
-    return fabs(ahead) < 0.12 and foot.velocity[2] > 0 and (
+    return -0.12 < ahead < 0.02 and foot.velocity[2] > 0 and (
         inside if side == LEFT else -inside) < -0.04

@@ -67,4 +67,4 @@ cdef double free_length(const double* ankle, const double* other, int foot, cons
             continue
         stride = min(stride, way - margin + OVERHANG * (cell.top < 0))
         blind &= way > SHORTEST + margin
-    return NAN if blind else min(max(stride, <float>0) - beside[0], LONGEST)
+    return NAN if blind else LONGEST if stride == longest else max(stride, <float>0) - beside[0]

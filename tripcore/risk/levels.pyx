@@ -3,8 +3,8 @@
 from libc.math cimport INFINITY
 
 from tripcore.codes cimport (
-    BODY_FAULTS, CAUTION, CLEAR, DROP, GAIT_UNPREDICTABLE, GROUND_FAULTS, OBSTACLE, TRIP, UNKNOWN,
-    UNSEEN_GROUND,
+    BODY_FAULTS, CAUTION, CLEAR, DROP, GAIT_UNPREDICTABLE, GROUND_FAULTS, OBSTACLE, STANDING, TRIP,
+    UNKNOWN, UNSEEN_GROUND,
 )
 from tripcore.gait.forecast cimport ACROSS, PATH_POINTS
 from tripcore.risk.bounds cimport clamp
@@ -56,7 +56,7 @@ cdef class Levels:
                      Assessment* out) noexcept nogil:
         if reasons & BODY_FAULTS:
             self.restart()
-            out.level, out.reasons = UNKNOWN, reasons
+            out.level, out.reasons = UNKNOWN, reasons & ~STANDING  # which is not known either
             return
         if grade == TRIP:
             self.trip_until = now + TRIP_HOLD

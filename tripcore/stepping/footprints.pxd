@@ -30,6 +30,7 @@ cdef struct Foot:
     double velocity[2][3]
     double footprint[2][3]      # where those rest or, in a swing, rested
     double origin[2][3]         # ... and before the latest swing
+    double lingers[3]           # where the ankle has been since `moved_at`
     double stirred_at, moved_at, landed_at      # s, sender's time
     float peak                  # m/s in this swing
     float peak_sink             # m/s downward

@@ -167,11 +167,13 @@ cdef class Footprints:
         cdef float sink = -foot.velocity[ANKLE][2]
         foot.peak_sink = max(foot.peak_sink, sink)
         # Some devices lower the foot, slowly, only once it has gone all the way.
-        if speed > stopped or not bearing and sink > (
-                RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise):
-            foot.moved_at = self.now
-        elif self.now - foot.moved_at > RULES.hover or foot.state == SWINGING and (
-                bearing or rise < RULES.down * foot.highest + RULES.stir / 2):
+        cdef bint down = (rise < RULES.down * foot.highest + RULES.stir / 2
+                          and sink < RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise)
+        if apart(foot.point[ANKLE], foot.lingers) > (
+                RULES.creep * RULES.hover + RULES.sigmas * self.noise):
+            foot.lingers, foot.moved_at = foot.point[ANKLE], self.now
+        if speed < stopped and (self.now - foot.moved_at > RULES.hover
+                                or foot.state == SWINGING and (bearing or down)):
             leave_mark(foot, self.now - foot.stirred_at)
             foot.landed, foot.state = foot.state == SWINGING, RESTING
             foot.origin = foot.footprint

@@ -32,8 +32,6 @@ cdef class Stepper:
     cdef Plan plan                  # in force; its foot is NO_FOOT and its number 0 if none is
     cdef Plan under_way[2]          # that each foot's swing began with; NO_FOOT as above
     cdef bint assisted[2]
-    cdef double pelvis[2]           # a slow mean of its place
-    cdef bint pelvis_travels
 
     cdef void observe(self, const Body* body) noexcept nogil
     # The camera's heading, a unit vector. It stands for the trunk's when no pelvis is fed.

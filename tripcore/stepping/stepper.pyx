@@ -3,7 +3,7 @@
 from libc.math cimport atan2f, cosf, expf, fabs, fabsf, hypotf, sinf, sqrtf
 from libc.string cimport memset
 
-from tripcore.body cimport HAS_PELVIS, HAS_PELVIS_ROTATION, LEFT, RIGHT
+from tripcore.body cimport HAS_PELVIS_ROTATION, LEFT, RIGHT
 from tripcore.codes cimport GAIT_UNPREDICTABLE, STANDING
 from tripcore.gait.forecast cimport ACROSS, ALONG, MAX_ALTERNATIVES, SOLE_POINTS, Swing
 from tripcore.gait.geometry cimport distance, wrapped
@@ -30,12 +30,11 @@ cdef struct Rules:
     float overlap               # m that a foot may go while the other has yet to land
     float stair                 # m between the feet's heights; a ramp of 8% stays below
     float pause                 # s with both feet at rest that mean standing
-    float travel                # m of the pelvis in about a second that do not
 
 cdef Rules RULES = Rules(
     trigger=0.1, least_passing=0.2, least_choice=0.15, unforeseen=0.01,
     plan_spread=[0.015, 0.012, 0.005], seen_share=0.88, shortest=0.05, backward=0.15, overlap=0.3,
-    stair=0.12, pause=0.3, travel=0.1)
+    stair=0.12, pause=0.3)
 
 
 cdef inline float ahead_of(const Feet* feet, int side) noexcept nogil:
@@ -88,7 +87,6 @@ cdef class Stepper:
         start_pattern(&self.pattern)
 
     cdef void observe(self, const Body* body) noexcept nogil:
-        cdef double gain = 1 if self.footprints.samples == 0 else body.time - self.footprints.now
         cdef Pose pelvis
         cdef int side
         self.footprints.observe(body)
@@ -97,11 +95,6 @@ cdef class Stepper:
             pelvis = pose_from(body.pelvis, body.pelvis_rotation)
             self.heading.trunk = atan2f(-pelvis.rotation[0][1], pelvis.rotation[1][1])
             self.heading.has_trunk = True
-        self.pelvis_travels = False
-        if body.has & HAS_PELVIS:
-            for side in range(2):
-                self.pelvis[side] += min(gain, 1) * (body.pelvis[side] - self.pelvis[side])
-            self.pelvis_travels = distance(self.pelvis, body.pelvis) > RULES.travel
         for side in range(2):
             if self.footprints.feet[side].landed:
                 self.land(side)
@@ -281,7 +274,7 @@ cdef class Stepper:
         if fabs(feet.ankle[LEFT][2] - feet.ankle[RIGHT][2]) > RULES.stair:
             return GAIT_UNPREDICTABLE
         if moving == NO_FOOT:
-            return STANDING * (not self.pelvis_travels and self.footprints.now - max(
+            return STANDING * (self.footprints.now - max(
                 foot[LEFT].landed_at, foot[RIGHT].landed_at) > RULES.pause)
         cdef const double* ankle = foot[moving].point[ANKLE]
         cdef float onward = ((ankle[0] - feet.ankle[moving][0]) * feet.ahead[0]
