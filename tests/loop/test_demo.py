@@ -12,10 +12,12 @@ import pytest
 
 from firmware_sim.contact import first_contact
 from firmware_sim.live.outcome import Outcome
+from firmware_sim.live.pause import after_a_pause
 from firmware_sim.live.stage import Posture, Stage
 from firmware_sim.walks import generated_walk
 from firmware_sim.xsens_computer import samples
 from tripcore import Level
+from tripcore_cli.demo.show import play_demo
 
 
 def test_a_real_walk_is_warned_of_left_in_peace_and_then_helped(cli, data):
@@ -26,6 +28,13 @@ def test_a_real_walk_is_warned_of_left_in_peace_and_then_helped(cli, data):
     assert unaided["contact"] and unaided["level"] == "trip" and unaided["lead"] > 0
     assert (beside["contact"], beside["level"]) == (False, "clear")
     assert not aided["contact"] and max(map(abs, aided["step_change"])) > 0.02
+
+
+def test_the_first_wearer_is_warned_while_standing():
+    stage = Stage(*after_a_pause(generated_walk(2)))
+    (met,) = play_demo(stage, {}, lambda progress: None)["obstacles"]
+    assert met["warned_standing"] > 0.5 and met["level"] == "caution" and not met["contact"]
+    assert "pause" in met["where"] and 0.1 < met["gap"] < 0.3
 
 
 def test_without_a_terminal_it_prints_plain_lines(cli):

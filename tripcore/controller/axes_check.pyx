@@ -7,6 +7,7 @@ from tripcore.codes cimport FEED_AXES, FEET_SWAPPED
 
 cdef double LEVEL = 0.04            # m between two ankles that stand on one floor
 cdef double LONG_STEP = 0.35        # m
+cdef double RISEN_HEEL = 0.2        # m
 cdef double STRIDE = 0.03           # m that a foot must move to show its direction
 cdef double PASSING = 0.5           # m/s between the ankles, above which one is in swing
 cdef double WALKED = 1.0            # m by each foot, in which the ankles are level even on a ramp
@@ -31,7 +32,7 @@ cdef class AxesCheck:
             moved[foot][1] = body.ankle[foot][1] - self.previous.ankle[foot][1]
             length[foot] = hypot(moved[foot][0], moved[foot][1])
         foot = LEFT if length[LEFT] > length[RIGHT] else RIGHT
-        cdef bint lying = self.z_is_not_up(body, length)
+        cdef bint lying = self.z_is_not_up(body)
         if length[foot] > STRIDE or body.time - self.previous.time > STOOD:
             self.previous = body[0]
             self.unlevel_way[foot] += length[foot]
@@ -46,7 +47,7 @@ cdef class AxesCheck:
             return FEED_AXES
         return FEET_SWAPPED if self.left_offset < SWAPPED_OFFSET else 0
 
-    cdef bint z_is_not_up(self, const Body* body, const double* moved) noexcept nogil:
+    cdef bint z_is_not_up(self, const Body* body) noexcept nogil:
         cdef double apart_y = body.ankle[LEFT][1] - body.ankle[RIGHT][1]
         cdef double apart_z = body.ankle[LEFT][2] - body.ankle[RIGHT][2]
         cdef double elapsed = body.time - self.previous.time
@@ -58,12 +59,13 @@ cdef class AxesCheck:
         cdef bint lying = (
             min(self.unlevel_way[LEFT], self.unlevel_way[RIGHT]) > WALKED
             or min(elapsed, body.time - self.level_at) > STOOD and fabs(apart_z) > 2 * LEVEL)
-        if max(moved[LEFT], moved[RIGHT]) < PASSING * elapsed:
-            if fabs(apart_y) > 2 * LEVEL:
+        if fabs(apart_z - self.apart_z) < PASSING * (body.time - self.sampled_at):
+            if fabs(apart_y) > RISEN_HEEL:
                 self.step_in_z = 0
-            elif fabs(apart_z) > LONG_STEP:
+            elif fabs(apart_z) > LONG_STEP and fabs(apart_y) < LEVEL:
                 lying |= apart_z * self.step_in_z < 0
                 self.step_in_z = apart_z
+        self.apart_z, self.sampled_at = apart_z, body.time
         if lying and fabs(apart_y) < 2 * LEVEL:
             self.lying_until = body.time + 2 * STOOD
         return body.time < self.lying_until

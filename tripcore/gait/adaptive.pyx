@@ -16,7 +16,7 @@ from tripcore.gait.outlook cimport Landing, look_ahead
 from tripcore.gait.paths cimport PathMaker
 from tripcore.gait.predictor cimport Predictor
 from tripcore.gait.promp cimport WEIGHTS, load
-from tripcore.gait.rhythm cimport Rhythm, keeps_rhythm
+from tripcore.gait.rhythm cimport Rhythm, follow_rhythm
 from tripcore.gait.shapes cimport flattening_time
 from tripcore.gait.steps cimport Moment, Step, StepFollower
 from tripcore.gait.structs cimport array_of, fill
@@ -97,7 +97,7 @@ cdef class AdaptivePredictor(Predictor):
             return
         if self.follower.detector.history.count == 1 and self.rhythm.holds:
             self.rhythm.beat = body.time  # a gap may have hidden a landing
-        keeps_rhythm(&self.rhythm, feet, body.time, self.follower.detector.standing())
+        follow_rhythm(&self.rhythm, feet, body.ankle, body.time, self.follower.detector.standing())
         self.odd = is_odd(&self.oddities, self.follower)
         if self.odd:
             self.follower.disown()
@@ -145,10 +145,10 @@ cdef class AdaptivePredictor(Predictor):
         out.time, out.count, out.reasons = self.follower.detector.history.now, 0, 0
         if not self.follower.has_looked:
             out.reasons = LEARNING
-        elif self.odd:
-            out.reasons = GAIT_UNPREDICTABLE
         elif not (self.follower.walking and self.rhythm.holds):
             out.reasons = STANDING
+        elif self.odd:
+            out.reasons = GAIT_UNPREDICTABLE
         if out.reasons:
             return
         for i in range(2):
@@ -173,7 +173,7 @@ cdef class AdaptivePredictor(Predictor):
 
     cdef void restart(self) noexcept nogil:
         self.follower.restart()
-        self.rhythm = Rhythm(holds=False, lapses=1, beat=NAN)
+        self.rhythm = Rhythm(holds=False, lapses=1, passed=False, beat=NAN)
         self.odd, self.oddities.flight, self.oddities.held_until = False, 0, -INFINITY
 
     cdef void mark_assisted(self, int foot) noexcept nogil:

@@ -1,32 +1,46 @@
-# Whether the wearer is walking as those in the prior did: briskly, one step upon another.
+# Whether the wearer is walking as those in the prior did: briskly, each foot passing the other.
 #
-# A wearer whose last steps came slowly, or one at a time, must first show a rhythm again.
+# One stop leaves that as it is. A wearer whose last steps came slowly, one at a time or step-to
+# must first show a rhythm again.
 from libc.math cimport NAN, isnan
 
+from tripcore.gait.geometry cimport distance
 from tripcore.gait.swings cimport LANDED, SWINGING, Foot
 
 cdef struct Rhythm:
     bint holds
-    int lapses                  # 0 to 3: up for each that broke the rhythm, down for a step in it
+    int lapses                  # 0 to 3: up for each pause or closing step, down for a stride
+    bint passed                 # the last step went past the other foot
     double beat                 # s: the last landing, or the lift that began the walk; NaN if none
 
 
-cdef inline bint keeps_rhythm(Rhythm* rhythm, const Foot* feet, double now,
-                              bint standing) noexcept nogil:
-    cdef double longest_step = 1.15     # s; the slowest recorded walk takes 0.95
+cdef inline bint passes(const Foot* foot, const double* ankle, const double* other) noexcept nogil:
+    cdef const double* start = foot.last.start
+    return ((ankle[0] - other[0]) * (ankle[0] - start[0]) + (ankle[1] - other[1])
+            * (ankle[1] - start[1])) > 0.06 * distance(ankle, start)
+
+
+cdef inline void follow_rhythm(Rhythm* rhythm, const Foot* feet, const double[2][3] ankles,
+                               double now, bint standing) noexcept nogil:
+    cdef double longest_step = 1.15         # s
     cdef double brisk = 0.8, soon = 0.25    # m/s, within so many s of the lift
     cdef const Foot* foot
+    cdef bint passed
     cdef int side
     for side in range(2):
         foot = &feet[side]
         if foot.event == LANDED:
-            if feet[1 - side].last.known and now - rhythm.beat < longest_step:
+            passed = passes(foot, ankles[side], ankles[1 - side])
+            if not passed:
+                rhythm.lapses = min(rhythm.lapses + 1, 3)
+                rhythm.holds &= rhythm.lapses < 2
+            elif rhythm.passed and not isnan(rhythm.beat):
                 rhythm.lapses = max(rhythm.lapses - 1, 0)
                 rhythm.holds = rhythm.lapses < 2
-            rhythm.beat = now
+            rhythm.beat, rhythm.passed = now, passed
         elif (foot.state == SWINGING and not rhythm.holds and rhythm.lapses < 2
               and foot.speed > brisk and now - foot.lifted_at < soon):
-            rhythm.holds, rhythm.beat = True, foot.lifted_at
+            rhythm.holds, rhythm.beat, rhythm.passed = True, foot.lifted_at, False
     if not isnan(rhythm.beat) and (standing or now - rhythm.beat > longest_step):
-        rhythm.holds, rhythm.lapses, rhythm.beat = False, min(rhythm.lapses + 1, 3), NAN
-    return rhythm.holds
+        rhythm.lapses = min(rhythm.lapses + rhythm.passed, 3)  # a closing step has been counted
+        rhythm.holds, rhythm.beat = False, NAN
