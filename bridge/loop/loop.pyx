@@ -73,7 +73,8 @@ cdef class Loop:
                 self.malformed_at, self.rejection = now, outcome
             else:
                 if inlet.decoder.heard_feet:
-                    note_sender(&self.senders, inlet.sender.sin_port, inlet.decoder.sender_time, now)
+                    note_sender(&self.senders, inlet.sender.sin_port, inlet.decoder.sender_time,
+                                now)
                 if outcome == DECODED:
                     self.stamp(inlet.decoder.sender_time, now)
                     self.apply(NULL)

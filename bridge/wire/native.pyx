@@ -4,7 +4,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 from bridge.wire.byte_order cimport load_double, load_single
 from bridge.wire.layouts cimport (
-    COMMAND_KIND, FEET_BYTES, FEET_KIND, LANDINGS_KIND, LONG_FEET_KIND, MARKERS_KIND, MAX_MAGNITUDE,
+    COMMAND_KIND, FEET_BYTES, FEET_KIND, LONG_FEET_KIND, MARKERS_KIND, MAX_MAGNITUDE,
     NEXT_SWING, NOT_PREDICTED, PLAN_KIND, PREDICTION_KIND, THIS_SWING, VERDICT_KIND, WIRE_VERSION,
     PredictionMessage, is_whole,
 )

@@ -96,7 +96,7 @@ class _Lab:
     def tick(self, t: float, sample: Sample) -> Verdict:
         if self._to_plan and t >= self._to_plan[0].lifts - PLANNED:
             step = self._to_plan.popleft()
-            self.controller.plan_step(SIDES[step.foot], **step.plan())
+            self.controller.plan_step("right" if step.foot else "left", **step.plan())
         if np.isnan(sample["left_ankle"][0] + sample["right_ankle"][0]):
             self.verdict = self.controller.tick(t)
         else:

@@ -25,7 +25,7 @@ NOTHING = bytes(512)  # a block's initial zeros
 NAN = verdict(3)[:-8] + np.float64("nan").tobytes()
 FLOWING = [(0, verdict(1), None, 0), (0.02, verdict(2), None, 2)]
 
-# Each step: the time, what arrives, the feet's clock, perhaps one's own plan, and the level that must result.
+# Each step: the time, what arrives, the feet's clock, any plan of one's own, and the level due.
 CASES = {
     "initial zeros": [(0, NOTHING, None, 0), (0.02, NOTHING, None, 0)],
     "either byte order": [*FLOWING, (0.04, verdict(3, 3, big_endian=True), None, 3)],

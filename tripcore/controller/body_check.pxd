@@ -6,8 +6,8 @@ from tripcore.body cimport Body
 
 cdef struct Trunk:              # ground frame
     double place[2]
-    double ahead[2]             # unit vector; zero if it is not known
-    double up[3]                # the vertical on the trunk's own axes; zero likewise
+    double ahead[2]             # unit vector
+    double up[3]                # the vertical on the trunk's own axes
 
 cdef struct Support:            # all zero at the start
     bint started

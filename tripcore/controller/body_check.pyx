@@ -38,7 +38,8 @@ cdef uint32_t check_support(Support* support, const Trunk* trunk, const Body* bo
     if length > STRIDE:
         support.walked = min(support.walked + length, RULES.averaged)
         share = min(length / support.walked, 1)
-        support.aside += share * ((moved[0] * away[1] - moved[1] * away[0]) / length - support.aside)
+        support.aside += share * (
+            (moved[0] * away[1] - moved[1] * away[0]) / length - support.aside)
         for axis in range(2):
             support.course[axis] += share * (moved[axis] / length - support.course[axis])
         gain = share / 4 * (body.time > support.stuck_until)

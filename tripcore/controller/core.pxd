@@ -1,20 +1,19 @@
 # The tick. A sample goes through the feed check, into the ground frame and to the predictor and
-# the stepper; a depth frame is located and merged into the map; a decision checks a forecast against
-# the map: the predictor's in steady walking, else the stepper's.
+# the stepper; a depth frame is located and merged into the map; a decision checks a forecast
+# against the map: the predictor's in steady walking, else the stepper's.
 # Live runs, replays and the Python API all come through `apply`, which allocates nothing.
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 
 from tripcore.body cimport Body
 from tripcore.controller.ankle_check cimport AnkleCheck
 from tripcore.controller.axes_check cimport AxesCheck
-from tripcore.controller.body_check cimport Support
+from tripcore.controller.cross_check cimport CrossCheck
 from tripcore.controller.events cimport COMMAND_CODES, Command, Event, Verdict
 from tripcore.controller.feed_check cimport FeedCheck
-from tripcore.controller.scene_check cimport SceneCheck
 from tripcore.gait.forecast cimport Alternatives, Forecast
 from tripcore.gait.ground_frame cimport GroundFrame
 from tripcore.gait.predictor cimport Predictor
-from tripcore.pose.locator cimport Locator, Sighting
+from tripcore.pose.locator cimport Locator
 from tripcore.risk.monitor cimport Monitor
 from tripcore.stepping.plan cimport Plan
 from tripcore.stepping.stepper cimport Stepper
@@ -25,8 +24,7 @@ cdef class Core:
     cdef FeedCheck feed
     cdef AnkleCheck ankles
     cdef AxesCheck axes
-    cdef Support pelvis_support, camera_support
-    cdef SceneCheck scene
+    cdef CrossCheck cross_check
     cdef GroundFrame ground
     cdef readonly Predictor predictor   # None: forecasts come from another computer
     cdef Stepper stepper
@@ -41,8 +39,7 @@ cdef class Core:
     cdef Forecast* judged           # whichever of the two the last decision went by
     cdef bint forecast_is_due       # a sample came after the forecast was made
     cdef uint32_t motion_faults     # what the belt, ankle and axes checks said of that sample
-    cdef uint32_t view_faults       # what the newest merged frame said of the feed and its pose
-    cdef bint body_is_unknown       # at the last decision
+    cdef uint32_t feed_faults       # at the last decision
     cdef uint32_t frame_faults      # why the newest depth frame could not be merged
     cdef bint has_depth
     cdef double depth_taken         # s, host clock, of the newest merged frame
@@ -61,9 +58,6 @@ cdef class Core:
 
     cdef void observe(self, const Event* event) noexcept nogil
     cdef void merge(self, const Event* event, const uint16_t* pixels) noexcept nogil
-    cdef uint32_t check_body(self) noexcept nogil
-    cdef void check_view(self, double taken, const Sighting* sighting) noexcept nogil
-    cdef bint leaves_belt(self) noexcept nogil
     cdef void import_forecast(self, const Forecast* forecast) noexcept nogil
     cdef bint obey(self, const Command* command) noexcept nogil
     cdef void decide(self, double now, Verdict* verdict) noexcept nogil

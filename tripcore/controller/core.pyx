@@ -1,30 +1,26 @@
 """Routes events to the parts of the controller, and gathers their answers into a verdict."""
 
-from libc.math cimport cosf, fabs, hypot, isnan, sinf
+from libc.math cimport fabs, hypot, isnan
 from libc.string cimport memcmp, memcpy, memset
 
-from tripcore.body cimport HAS_PELVIS, HAS_PELVIS_ROTATION
 from tripcore.codes cimport (BELT_MISMATCH, BODY_FAULTS, CAMERA_CLOCK, CAMERA_STALE, FEED_FROZEN,
-                             FEED_STUCK, GROUND_FAULTS, LEARNING, NO_CAMERA, NO_PREDICTION,
-                             POSE_MISMATCH, STANDING, UNSEEN_GROUND)
-from tripcore.controller.body_check cimport Trunk, check_support, is_off_centre
+                             GROUND_FAULTS, LEARNING, NO_CAMERA, NO_PREDICTION, STANDING,
+                             UNSEEN_GROUND)
 from tripcore.controller.events cimport (BODY, COMMAND, CONFIRM_GROUND, DECIDE, DEPTH,
                                          ESTIMATE_BELT, FORECAST, LEARN, LOAD_PROFILE, MARK,
                                          MARKERS, PLAN, RESET, SET_BELT, Depth, FootOutlook)
 from tripcore.controller.feed_check cimport BREAKS, REJECTED, Admission
 from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Stance, Swing
-from tripcore.rigid cimport Pose, pose_from
+from tripcore.pose.locator cimport Sighting
 from tripcore.risk.assessment cimport StepChange
 from tripcore.risk.free_length cimport free_length
 from tripcore.risk.shoe cimport TOE
 from tripcore.stepping.plan cimport NO_FOOT
 from tripcore.terrain.frame cimport DepthFrame
-from tripcore.terrain.viewpoint cimport Viewpoint
 
 FASTEST_BELT = 5.0  # m/s
 cdef double fastest_belt = FASTEST_BELT
 cdef double OLDEST_FRAME = 0.4      # s; two frames at the camera's slowest rate, and their delay
-cdef double OFF_THE_BELT = 0.2      # m from its rectangle to the middle between the ankles
 cdef double OLDEST_FORECAST = 0.1   # s behind the feet, when it comes from another computer
 
 
@@ -67,7 +63,7 @@ cdef class Core:
         self.feed = FeedCheck()
         self.ankles = AnkleCheck()
         self.axes = AxesCheck()
-        self.scene = SceneCheck()
+        self.cross_check = CrossCheck()
         self.ground = ground
         self.predictor = predictor
         self.stepper = Stepper()
@@ -114,10 +110,7 @@ cdef class Core:
         cdef uint32_t travel_faults = self.ankles.observe(
             &event.payload.body, self.ground.speed(), self.stepper.footprints.noise)
         travel_faults |= self.ground.advance(&event.payload.body, &self.ground_body)
-        cdef const Body* feed = &event.payload.body
-        if not self.terrain.treadmill.holds((feed.ankle[0][0] + feed.ankle[1][0]) / 2,
-                                            (feed.ankle[0][1] + feed.ankle[1][1]) / 2, OFF_THE_BELT):
-            travel_faults |= BELT_MISMATCH
+        travel_faults |= self.terrain.treadmill.check_feet(&event.payload.body)
         cdef bint belt_found = (self.ground.settled and not was_settled
                                 and (self.ground.velocity[0] or self.ground.velocity[1]))
         if belt_found or (self.motion_faults & (BELT_MISMATCH | FEED_FROZEN) and not travel_faults):
@@ -129,7 +122,8 @@ cdef class Core:
         if belt_found:  # the samples so far were not in the ground frame
             self.restart_gait()
         self.stepper.observe(&self.ground_body)
-        self.motion_faults |= self.check_body()
+        self.cross_check.check_body(&self.ground_body, self.stepper.heading.angle,
+                                    self.stepper.footprints.rest())
         if self.predictor is not None:
             self.predictor.observe(&self.ground_body)
             self.forecast_is_due = True
@@ -153,53 +147,8 @@ cdef class Core:
             self.depth_taken = event.taken
             self.stepper.face(self.terrain.view.heading)
             if not self.terrain.repeats.stale:
-                self.check_view(event.taken, &sighting)
-
-    cdef uint32_t check_body(self) noexcept nogil:
-        cdef const Body* body = &self.ground_body
-        cdef Trunk trunk
-        cdef Pose pelvis
-        if not body.has & HAS_PELVIS:
-            return 0
-        memset(&trunk, 0, sizeof(Trunk))
-        trunk.place[:] = [body.pelvis[0], body.pelvis[1]]
-        trunk.ahead[:] = [cosf(self.stepper.heading.angle), sinf(self.stepper.heading.angle)]
-        if body.has & HAS_PELVIS_ROTATION:
-            pelvis = pose_from(body.pelvis, body.pelvis_rotation)
-            trunk.up = pelvis.rotation[2]
-        return (check_support(&self.pelvis_support, &trunk, body, self.stepper.footprints.rest())
-                | POSE_MISMATCH * is_off_centre(&self.pelvis_support))
-
-    cdef void check_view(self, double taken, const Sighting* sighting) noexcept nogil:
-        cdef const Viewpoint* view = &self.terrain.view
-        cdef bint resting = self.stepper.footprints.rest(), was_stuck = self.scene.faults & FEED_STUCK
-        cdef Trunk trunk
-        self.scene.observe(taken, &sighting.camera_to_ground, &view.camera, view.heading,
-                           &self.terrain.landmarks, resting)
-        if was_stuck and not self.scene.faults & FEED_STUCK:
-            self.terrain.grid.forget_floor()  # nobody knows how far the wearer went meanwhile
-        self.view_faults = self.scene.faults
-        if sighting.has_wearer and not sighting.by_pelvis:
-            trunk.place[:] = [view.camera.position[0], view.camera.position[1]]
-            trunk.ahead[:] = [view.heading[0], view.heading[1]]
-            trunk.up = view.camera.rotation[2]
-            self.view_faults |= check_support(&self.camera_support, &trunk, &sighting.wearer, resting)
-
-    cdef bint leaves_belt(self) noexcept nogil:
-        """Whether the next toe lands beyond the belt: ground that is assumed there has not come."""
-        cdef const Swing* swing
-        cdef double toe[2]
-        cdef int index, axis
-        for index in range(self.judged.count if self.terrain.treadmill.present else 0):
-            swing = &self.judged.swings[index]
-            if swing.landing_in > 0:
-                for axis in range(2):
-                    toe[axis] = (swing.landing[axis] - self.ground.travel[axis]
-                                 + self.ground.velocity[axis] * swing.landing_in
-                                 + self.monitor.fitter.shoes[swing.foot].ahead[TOE]
-                                 * swing.direction[axis])
-                return not self.terrain.treadmill.holds(toe[0], toe[1], 0)
-        return False
+                self.cross_check.check_view(event.taken, &sighting, self.terrain,
+                                            self.stepper.footprints.rest())
 
     cdef void import_forecast(self, const Forecast* forecast) noexcept nogil:
         cdef double ahead = forecast.time - self.ground_body.time
@@ -226,12 +175,13 @@ cdef class Core:
             self.ground.set_velocity(NULL)
         elif command.code == RESET:
             self.restart()
-            self.stepper.forget()
-            self.scene.suspected_for = 0
+            self.cross_check.scene.suspected_for = 0
             if self.predictor is not None:
                 self.predictor.forget()
         elif (command.code == LOAD_PROFILE and 0 <= value <= self.profile_count
               and value == <int>value):
+            if self.walker != <int>value:
+                self.stepper.forget()
             self.walker = <int>value
             if self.predictor is not None:  # else the other computer has switched
                 self.predictor.select_profile(self.walker)
@@ -244,7 +194,7 @@ cdef class Core:
         cdef Stance stance
         cdef double toe[2]
         cdef int foot, axis
-        if self.judged.count == 0 or self.body_is_unknown:
+        if self.stepper.footprints.samples == 0 or self.feed_faults:
             return False
         self.stepper.stance(&stance)
         for foot in range(2):
@@ -277,11 +227,13 @@ cdef class Core:
         memset(verdict, 0, sizeof(Verdict))
         self.monitor.assess(
             now,
-            outside_reasons | self.camera_faults(now) | UNSEEN_GROUND * self.leaves_belt()
-            | (feed_faults or self.motion_faults | self.view_faults | self.judged.reasons),
+            outside_reasons | self.camera_faults(now)
+            | self.terrain.treadmill.overstep(self.judged, self.ground.travel, self.ground.velocity)
+            | (feed_faults or self.motion_faults | self.judged.reasons
+               | self.cross_check.body_faults | self.cross_check.view_faults),
             self.judged, &self.alternatives, &self.ground_body, &self.terrain.columns,
             &verdict.assessment)
-        self.body_is_unknown = verdict.assessment.reasons & BODY_FAULTS
+        self.feed_faults = feed_faults
         if not feed_faults:
             for i in reversed(range(self.judged.count)):  # so that each foot's first one stays
                 describe(&self.judged.swings[i], self.ground.travel,
@@ -351,10 +303,7 @@ cdef class Core:
     cdef void restart_gait(self) noexcept nogil:
         """A plan ends too, and counts as new if it is sent again."""
         self.stepper.restart()
-        self.scene.restart()
-        self.view_faults = self.scene.faults
-        memset(&self.pelvis_support, 0, sizeof(Support))
-        memset(&self.camera_support, 0, sizeof(Support))
+        self.cross_check.restart()
         memset(&self.plan, 0, sizeof(Plan))
         if self.predictor is not None:
             self.predictor.restart()

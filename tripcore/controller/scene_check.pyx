@@ -173,7 +173,8 @@ cdef class SceneCheck:
             track.anchored, track.slipped, track.place = landmark.whole, 0, place
             track.width = landmark.width
             track.camera[:] = [camera[0], camera[1]]
-            track.range, track.bearing, track.turning = landmark.range, landmark.bearing, self.turning
+            track.range, track.bearing = landmark.range, landmark.bearing
+            track.turning = self.turning
             return 0
         # A thing's outline changes with the side that it is seen from, and a late frame turns it.
         cdef float allowed = (

@@ -18,8 +18,9 @@ cdef struct Swing:
     int32_t under_way           # 0: the foot has yet to lift
     int32_t first_ahead         # index of the first path point not yet passed
     int32_t triggered           # the wearer starts it at will, so its times are the earliest
-    float weight                # how much its risk counts: 1 if it is taken to happen, less for
-                                # one of a swing's possible ends, 0 if it sets no level
+    # How much its risk counts: 1 if it is taken to happen, less for one of several ends that a
+    # swing under way may have, and 0 for a later step that sets no level.
+    float weight
     float start_in              # s from Forecast.time to the first path point; < 0 once under way
     float end_in                # ... to the last path point
     float toe_off_in            # ... to each event; < 0 once it has passed

@@ -1,6 +1,6 @@
 """Follows the belt, so that everything else can work as if overground."""
 
-from libc.math cimport exp, fabs, hypot, sqrt
+from libc.math cimport exp, hypot, sqrt
 
 from tripcore.body cimport HAS_PELVIS, HAS_TOES
 from tripcore.codes cimport BELT_MISMATCH

@@ -148,7 +148,8 @@ cdef class Advisor:
         cdef Held* held = &self.held[step.foot]
         cdef int index
         cdef float start_in, least
-        cdef bint waiting = forecast.swings[first].triggered and not forecast.swings[first].under_way
+        cdef const Swing* swing = &forecast.swings[first]
+        cdef bint waiting = swing.triggered and not swing.under_way
         self.unsafe_ticks += 1
         for index in range(<int>held.active, STEPS):
             start_in = self.course.steps[index].start_in
@@ -166,7 +167,7 @@ cdef class Advisor:
             return
         held.active, held.offered = True, waiting
         held.change = StepChange(move.change[ALONG], move.change[ACROSS], move.change[UP])
-        held.origin[:] = [forecast.swings[first].origin[0], forecast.swings[first].origin[1]]
+        held.origin[:] = [swing.origin[0], swing.origin[1]]
         to_ground(&self.course.strip, step.landing[0], step.landing[1], held.usual)
         to_ground(&self.course.strip, step.landing[0] + move.change[ALONG],
                   step.landing[1] + move.change[ACROSS], held.target)

@@ -167,8 +167,8 @@ cdef class Footprints:
         cdef float sink = -foot.velocity[ANKLE][2]
         foot.peak_sink = max(foot.peak_sink, sink)
         # Some devices lower the foot, slowly, only once it has gone all the way.
-        cdef bint down = (rise < RULES.down * foot.highest + RULES.stir / 2
-                          and sink < RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise)
+        cdef bint down = rise < RULES.down * foot.highest + RULES.stir / 2 and (
+            sink < RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise)
         if apart(foot.point[ANKLE], foot.lingers) > (
                 RULES.creep * RULES.hover + RULES.sigmas * self.noise):
             foot.lingers, foot.moved_at = foot.point[ANKLE], self.now

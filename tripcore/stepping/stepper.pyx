@@ -75,9 +75,10 @@ cdef class Stepper:
         self.footprints = Footprints()
         self.paths = StepPaths()
         self.restart()
-        self.forget()
 
     cdef void restart(self) noexcept nogil:
+        """After a break, it may be another wearer."""
+        self.forget()
         self.footprints.restart()
         memset(&self.heading, 0, sizeof(Heading))
         self.plan.foot = self.under_way[LEFT].foot = self.under_way[RIGHT].foot = NO_FOOT
@@ -189,7 +190,7 @@ cdef class Stepper:
         return count
 
     cdef void weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil:
-        """The choices of a swing under way, with their probabilities now. The likeliest two lead."""
+        """The choices of a swing under way, with their probabilities; the likeliest two lead."""
         cdef const Foot* foot = &self.footprints.feet[side]
         cdef int count = self.choices(feet, side, &self.under_way[side], out), index
         cdef Footstep* other = &out[count]

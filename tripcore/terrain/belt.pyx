@@ -2,6 +2,8 @@
 
 from libc.math cimport INFINITY, fabsf
 
+from tripcore.codes cimport BELT_MISMATCH, UNSEEN_GROUND
+from tripcore.gait.forecast cimport Swing
 from tripcore.terrain.columns cimport ASSUMED_FLOOR, CELLS_PER_METRE, UNSEEN
 from tripcore.terrain.grid cimport Cells
 from tripcore.terrain.survey cimport Run
@@ -12,6 +14,8 @@ import numpy as np
 from tripcore.errors import InputError
 
 cdef float MARGIN = 0.05        # m
+cdef double OFF_THE_BELT = 0.2  # m from the rectangle to the middle between the ankles
+cdef double TOE_AHEAD = 0.19    # m from the ankle
 cdef double EMERGING = 6        # s of belt, which outlasts two of the slowest steps
 
 
@@ -41,6 +45,25 @@ cdef class Treadmill:
             belt.low[k] = self.low[k] + travel[k] - camera_in_ground[k] + MARGIN
             belt.high[k] = self.high[k] + travel[k] - camera_in_ground[k] - MARGIN
         return belt
+
+    cdef uint32_t check_feet(self, const Body* feed) noexcept nogil:
+        return BELT_MISMATCH * (not self.holds((feed.ankle[0][0] + feed.ankle[1][0]) / 2,
+                                               (feed.ankle[0][1] + feed.ankle[1][1]) / 2,
+                                               OFF_THE_BELT))
+
+    cdef uint32_t overstep(self, const Forecast* forecast, const double* travel,
+                           const double* velocity) noexcept nogil:
+        cdef const Swing* swing
+        cdef double toe[2]
+        cdef int index, axis
+        for index in range(forecast.count if self.present else 0):
+            swing = &forecast.swings[index]
+            if swing.landing_in > 0:
+                for axis in range(2):
+                    toe[axis] = (swing.landing[axis] + TOE_AHEAD * swing.direction[axis]
+                                 - travel[axis] + velocity[axis] * swing.landing_in)
+                return UNSEEN_GROUND * (not self.holds(toe[0], toe[1], 0))
+        return 0
 
     cdef bint holds(self, double x, double y, double margin) noexcept nogil:
         return (self.low[0] - margin <= x <= self.high[0] + margin
