@@ -72,3 +72,10 @@ def test_at_the_closing_tilt_the_first_step_is_checked(degrees, ankles):
         wearer.put(gap, length=0.08, height=0.08, step=0)
         assert Level.CLEAR not in levels(wearer.until(3.9))
         assert gap < 0.1 or wearer.verdicts[-1].level == Level.CAUTION
+
+
+@pytest.mark.parametrize("depth", [0.08, 0.2, 0.4])
+def test_the_foot_of_a_drop_at_the_toes_is_not_the_floor(depth):
+    wearer = switched_on(degrees_down=CLOSING)
+    wearer.put(0.02, length=4, width=6, height=-depth, step=0)
+    assert Level.CLEAR not in levels(wearer.until(3.9))

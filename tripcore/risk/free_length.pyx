@@ -43,7 +43,7 @@ cdef double free_length(const double* ankle, const double* other, int foot, cons
     cdef float aside = blur * blur + shoe.left_spread * shoe.left_spread, gap
     cdef float longest = clamp(beside[0] + LONGEST, 0, 3 * LONGEST), stride = longest
 
-    along[:] = [toe + 4 * HALF_CELL, toe + stride + margin]
+    along[:] = [toe + columns.hidden_by_toes, toe + stride + margin]
     across[HEEL] = across[TOE]
     if survey(columns, &strip, along, across, 2, shoe.half_width) & UNSEEN_GROUND:
         stride = along[1] - toe - margin

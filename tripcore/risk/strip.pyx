@@ -13,7 +13,7 @@ cdef float SURVEY_STEP = 0.04       # m between looks along the lane
 cdef float SURVEY_SIDE = 0.03       # m from the lane's middle to the looks beside it
 cdef int UNSEEN_LOOKS = 2           # in a row; a smaller gap is a dropout of the camera
 cdef int MAX_LOOKS = 80, MAX_SIDES = 8
-cdef int SPECK_MM = 25
+cdef int SPECK_MM = 30
 cdef int RIM = 4                    # cells; even
 
 
@@ -23,14 +23,14 @@ cdef inline bint any_hazard(uint64_t states) noexcept nogil:
 
 
 cdef inline bint is_speck(const Columns* columns, int32_t i, int32_t j) noexcept nogil:
-    """A low column with none like it beside it is noise: a still camera cannot average it out."""
+    """One or two low columns by themselves are noise, which a still camera cannot average out."""
     cdef int own = column_index(i, j), alike = 0, x, y
     if not -SPECK_MM < columns.top_mm[own] < SPECK_MM:
         return False
     for x in range(-1, 2):
         for y in range(-1, 2):
             alike += columns.state[column_index(i + x, j + y)] == columns.state[own]
-    return alike < 2
+    return alike < 3
 
 
 cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil:

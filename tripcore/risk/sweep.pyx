@@ -213,7 +213,7 @@ cdef class Sweep:
         while last < PATH_POINTS and (swing.triggered or time_of(swing, last) < SURVEYED_TIME):
             last += 1
         if swing.triggered:
-            along[first] += 2 * SLICE  # the shoe hides the ground at its tip
+            along[first] += columns.hidden_by_toes
             along[LAST] += FARTHEST * swing.spread[ALONG][LAST]
             if abs(swing.landing[2] - swing.origin[2]) > RAMP * swing.path[ALONG][LAST] + SLICE:
                 return UNSEEN_GROUND  # the map knows one floor

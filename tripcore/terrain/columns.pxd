@@ -22,6 +22,9 @@ cdef struct Columns:            # arrays of MAP_SIDE * MAP_SIDE, indexed by colu
     uint8_t* spread_mm          # standard deviation of top_mm
     uint32_t* occupancy         # bit k: something is k to k + 1 voxels above the floor
     float position_spread       # m, standard deviation of where things are, from the feet
+    # m ahead of a planted toe that need not have been seen, since the shoe hides it. Negative if
+    # the floor in view lies lower than the ankles suggest, and may be the foot of a drop.
+    float hidden_by_toes
 
 
 cdef inline int32_t cell_of(double metres) noexcept nogil:

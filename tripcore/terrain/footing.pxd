@@ -17,6 +17,8 @@ cdef class Footing:
     # given pose's. When the wearer has stepped onto another level, the grid is rebased on it.
     cdef double find(self, PlaneFit plane, double camera_z, const Belt* belt, const Body* wearer,
                      ColumnGrid grid) noexcept nogil
+    # The floor found is no lower than the ankles suggest.
+    cdef bint is_underfoot(self, const Body* wearer) noexcept nogil
     # How far the plane's slope is from the one underfoot: at the foot of a ramp, the ramp's.
     cdef double follow_slope(self, PlaneFit plane) noexcept nogil
     cdef void restart(self) noexcept nogil

@@ -143,6 +143,9 @@ cdef class Footing:
         self.known, self.floor_z = True, plane_z + level
         return level
 
+    cdef bint is_underfoot(self, const Body* wearer) noexcept nogil:
+        return lowest_ankle(wearer) - usual_ankle_height() - self.floor_z < 1.5 * ANKLE_SPREAD
+
     cdef double follow_slope(self, PlaneFit plane) noexcept nogil:
         cdef double x = plane.slope[0] - self.slope[0], y = plane.slope[1] - self.slope[1]
         self.slope[0] += SLOPE_GAIN * x

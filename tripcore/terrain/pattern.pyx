@@ -4,7 +4,7 @@ from libc.math cimport exp, fabsf, hypot
 from libc.string cimport memset
 
 from tripcore.simd cimport floats_in, floats_out, vectorised
-from tripcore.terrain.relief cimport median_of_three
+from tripcore.terrain.relief cimport if_seen, median_of_three
 from tripcore.terrain.samples cimport Samples
 
 cdef enum:
@@ -28,12 +28,13 @@ cdef vectorised absorb(floats_in heights, floats_in depth, Py_ssize_t count, flo
     cdef Py_ssize_t k
     for k in range(WIDE_REACH, count - WIDE_REACH):
         # What both sides share is a platform or a ramp, not noise.
-        level = median_of_three(heights[k - WIDE_REACH], heights[k + WIDE_REACH], zero)
+        level = median_of_three(if_seen(heights[k - WIDE_REACH]), if_seen(heights[k + WIDE_REACH]),
+                                zero)
         own, gate = heights[k] - level, floor_gate * depth[k]
         # A spot with floor on both sides may be far off and still be noise.
         learn = ((fabsf(own) < gate)
-                 | ((fabsf(own) < spot * gate) & (fabsf(heights[k - SPOT_REACH]) < gate)
-                    & (fabsf(heights[k + SPOT_REACH]) < gate))) & (fabsf(level) < gate)
+                 | ((fabsf(own) < spot * gate) & (fabsf(if_seen(heights[k - SPOT_REACH])) < gate)
+                    & (fabsf(if_seen(heights[k + SPOT_REACH])) < gate))) & (fabsf(level) < gate)
         bias[k] += gain * own / max(depth[k], <float>0.1) if learn else zero
 
 

@@ -30,6 +30,10 @@ cdef class Relief:
     cdef void undo_parallax(self) noexcept nogil
 
 
+cdef inline float if_seen(float height) noexcept nogil:
+    return height if height < <float>NO_HEIGHT else <float>0
+
+
 cdef inline float median_of_three(float a, float b, float c) noexcept nogil:
     return max(min(a, b), min(max(a, b), c))
 

@@ -7,7 +7,7 @@ from tripcore.simd cimport floats_in, floats_out, vectorised
 from tripcore.terrain.columns cimport CELLS_PER_METRE, MAP_SIDE, Columns, cell_of, column_index
 from tripcore.terrain.grid cimport MAP_CELLS, ROLL_STEP, nearest_whole
 from tripcore.terrain.pattern cimport FixedPattern
-from tripcore.terrain.relief cimport NO_HEIGHT, NO_RETURN, Relief, floor_under, noise_at
+from tripcore.terrain.relief cimport NO_HEIGHT, NO_RETURN, Relief, floor_under, if_seen, noise_at
 from tripcore.terrain.samples cimport Projection, Rays, Samples, sample_at
 from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 
@@ -53,10 +53,6 @@ cdef vectorised place_row(floats_in depth, int columns, Rays rays, int v, const 
 cdef inline bint rises(const Rays* rays, int v, int columns) noexcept nogil:
     """Whether the whole of row `v` looks above the horizon."""
     return rays.start[2] + v * rays.down[2] + min(columns * rays.right[2], 0) >= 0
-
-
-cdef inline float if_seen(float height) noexcept nogil:
-    return height if height < <float>NO_HEIGHT else <float>0
 
 
 cdef vectorised skip_tails(floats_in heights, floats_in depth, Py_ssize_t count, Py_ssize_t nearer,

@@ -36,6 +36,7 @@ RAISED_STATE, SUNKEN_STATE = RAISED, SUNKEN
 
 cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the window
 cdef double OWN_FEET = 0.5          # m around an ankle
+cdef float HIDDEN_BY_TOES = 0.04    # m
 cdef double CONFIRMED = 0.6         # m around a toe
 cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
 
@@ -90,6 +91,8 @@ cdef class TerrainMap:
         self.move_to(&view)
         cdef int k
         if wearer:
+            self.columns.hidden_by_toes = self.grid.columns.hidden_by_toes = (
+                HIDDEN_BY_TOES if self.footing.is_underfoot(wearer) else -2 * HIDDEN_BY_TOES)
             self.meet(wearer)
         self.unmasked = wearer == NULL
         if self.block is None:
