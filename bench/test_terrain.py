@@ -96,7 +96,7 @@ def test_every_pixel_to_voxels(beside, stride):
 
 
 def merging(camera, frames):
-    """Two frames or more by turns: one alone would be a frozen camera, and cost less."""
+    """Five frames or more by turns: fewer would be a frozen camera, and cost less."""
     terrain, turns = TerrainMap(), itertools.cycle(frames)
 
     def merge():
@@ -117,8 +117,10 @@ def test_whole_simulated_frame(beside, stride):
 def test_whole_real_frame(beside, data):
     frame = labelled_frames(data)["opf_d4xx/basement"]
     ankles = [[0.1, 0.1, 0.08], [-0.2, -0.1, 0.08]]
-    ahead = frame.pose.copy()
-    ahead[0, 3] += 0.05
-    frames = [(frame.depth, frame.pose, ankles), (frame.depth[:, ::-1].copy(), ahead, ankles)]
+    frames = []
+    for number in range(6):
+        pose, depth = frame.pose.copy(), frame.depth[:, :: 1 - 2 * (number % 2)]
+        pose[0, 3] += 0.05 * (number % 2)
+        frames.append((np.roll(depth, number, axis=1), pose, ankles))
     peer = PointCloudVoxels(frame.depth, frame.camera, frame.pose, corner_for(frame.pose))
     beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=6.5)

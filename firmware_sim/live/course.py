@@ -48,10 +48,10 @@ class Obstacle:
         return self.time - self.approach <= t < self.time + DEPARTURE
 
 
-def lay_course(walk: Walk, start: float) -> list[Obstacle]:
+def lay_course(walk: Walk, start: float = -math.inf) -> list[Obstacle]:
     """From `start` on. A walk too short for any box, or with no steps, gets none."""
     truth, course = Truth(walk), list[Obstacle]()
-    earliest = start + SPACING
+    earliest = max(start, float(walk.t[0])) + SPACING
     for placement in itertools.cycle(PLACEMENTS if any(s.strides for s in truth.shoes) else ()):
         t, foot = swinging_at(truth, earliest)
         if not earliest <= t <= walk.t[-1] - DEPARTURE:

@@ -48,7 +48,7 @@ class Stage:
         self.walk = with_full_body(walk)
         self.ground_walk = in_ground_frame(self.walk)
         self.course = [pause] if pause else []
-        self.course += lay_course(self.ground_walk, pause.box.vanishes_at if pause else walk.t[0])
+        self.course += lay_course(self.ground_walk, pause.box.vanishes_at if pause else -np.inf)
         self.scene = Scene([obstacle.box for obstacle in self.course])
         self.postures = ObjectRing()  # written by the Xsens computer
         self.readings = ObjectRing()  # written by the firmware

@@ -85,13 +85,8 @@ cdef float full_height(const Columns* columns, const double* position, float top
     return sign * most * <float>0.001
 
 
-cdef inline int state_at(const Columns* columns, const Strip* strip, float along,
-                         float across) noexcept nogil:
-    cdef double point[2]
-    to_ground(strip, along, across, point)
-    # Measured from the window's corner, truncation is as good as floor(), and much cheaper.
-    cdef double i = point[0] * CELLS_PER_METRE - columns.first[0]
-    cdef double j = point[1] * CELLS_PER_METRE - columns.first[1]
+cdef inline int state_at(const Columns* columns, float i, float j) noexcept nogil:
+    """In cells from the window's corner, where truncation is as good as floor() and cheaper."""
     if not (0 <= i < MAP_SIDE and 0 <= j < MAP_SIDE):
         return UNSEEN
     return columns.state[column_index(columns.first[0] + <int>i, columns.first[1] + <int>j)]
@@ -102,21 +97,27 @@ cdef uint32_t survey(const Columns* columns, const Strip* strip, float* along, c
     cdef uint32_t reasons = 0
     cdef int point = 0, in_a_row = 0, look, side, state, unseen
     cdef int sides = <int>min(half_width / SURVEY_SIDE, MAX_SIDES)
-    cdef float place
+    cdef float place, i, j, x = CELLS_PER_METRE * strip.direction[0]
+    cdef float y = CELLS_PER_METRE * strip.direction[1]
+    cdef float first_i = strip.origin[0] * CELLS_PER_METRE - columns.first[0]
+    cdef float first_j = strip.origin[1] * CELLS_PER_METRE - columns.first[1]
     for look in range(MAX_LOOKS):
         place = along[0] + look * SURVEY_STEP
         while point < count and along[point] < place:
             point += 1
         if point == count:
             break
-        unseen = 0
-        for side in range(-sides, sides + 1):
-            state = state_at(columns, strip, place, across[point] + side * SURVEY_SIDE)
-            unseen += state == UNSEEN
-            if state == ASSUMED_FLOOR:
-                reasons |= BELT_ASSUMED_FLAT
+        i, j = first_i + place * x - across[point] * y, first_j + place * y + across[point] * x
+        state = state_at(columns, i, j)
+        unseen = state == UNSEEN
+        reasons |= BELT_ASSUMED_FLAT * (state == ASSUMED_FLOOR)
+        # A shoe's own lane is mostly seen if its middle is.
+        for side in range(1, sides + 1 if unseen or sides > 1 else 0):
+            place = side * SURVEY_SIDE
+            unseen += ((state_at(columns, i - place * y, j + place * x) == UNSEEN)
+                       + (state_at(columns, i + place * y, j - place * x) == UNSEEN))
         in_a_row = in_a_row + 1 if unseen >= 2 else 0
         if in_a_row == UNSEEN_LOOKS:
-            along[count - 1] = place - UNSEEN_LOOKS * SURVEY_STEP
+            along[count - 1] = along[0] + (look - UNSEEN_LOOKS) * SURVEY_STEP
             return reasons | UNSEEN_GROUND
     return reasons

@@ -84,7 +84,9 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
         rows[u] = FREE if edge <= u < columns - 2 * edge + edge // 2 else HIDDEN
     for k in range(RUN_UP, samples.rows - 1):
         v = k if up > 0 else samples.rows - 1 - k
-        scan_row(heights + v * columns, &samples.depth[v * columns], columns, up * columns, v, rows)
+        if samples.nearest[v] < FARTHEST + height / 2:
+            scan_row(heights + v * columns, &samples.depth[v * columns], columns, up * columns, v,
+                     rows)
     for u in range(columns):
         if rows[u] >= 0:
             points[u] = point_at(samples, &rays, height, heights, u, rows[u])
