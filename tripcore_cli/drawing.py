@@ -33,6 +33,20 @@ STATE_COLOURS = np.array(  # by the states of tripcore/terrain/columns.pxd
 )
 
 
+def swings_of(forecast: dict[str, Any]) -> list[dict[str, Any]]:
+    return list(forecast["swings"][: forecast["count"]])
+
+
+def judged_swings(forecast: dict[str, Any]) -> list[dict[str, Any]]:
+    """Without the later step of a wearer who starts each at will, which sets no level."""
+    return [swing for swing in swings_of(forecast) if swing["weight"] > 0]
+
+
+def is_awaited(swing: dict[str, Any]) -> bool:
+    """Whether the wearer has yet to start it, and may never."""
+    return bool(swing["triggered"] and not swing["under_way"])
+
+
 def path_of(swing: dict[str, Any]) -> Floats:
     """(N, 3): the ankle's predicted path, from where it is now."""
     along, across, up = np.array(swing["path"])[:, swing["first_ahead"] :]
@@ -65,7 +79,19 @@ def depth_picture(depth: NDArray[np.uint16], metres_per_count: float) -> NDArray
     return np.dstack([grey] * 3)
 
 
-def hazard_in_words(assessment: dict[str, Any]) -> str:
+def _contact_is_awaited(hazard: dict[str, Any], forecast: dict[str, Any]) -> bool:
+    """Whether it lies in a step that the wearer has yet to start, so that it has no time."""
+    swings = swings_of(forecast)
+    return any(map(is_awaited, swings)) and not any(
+        swing["foot"] == hazard["foot"]
+        and swing["under_way"]
+        and swing["end_in"] >= hazard["contact_in"]
+        for swing in swings
+    )
+
+
+def hazard_in_words(assessment: dict[str, Any], forecast: dict[str, Any] | None) -> str:
+    """The time to the contact is given only where the forecast shows that there is one."""
     hazard = assessment["hazard"]
     if not hazard["probability"]:
         return ""
@@ -73,10 +99,13 @@ def hazard_in_words(assessment: dict[str, Any]) -> str:
     what = (
         f"an obstacle {centimetres} high" if hazard["height"] >= 0 else f"a drop of {centimetres}"
     )
-    return (
-        f"{SIDES[hazard['foot']].title()} foot: {what} in {max(hazard['contact_in'], 0):.2f} s, "
-        f"{hazard['probability']:.0%} likely"
-    )
+    cause = f"{SIDES[hazard['foot']].title()} foot: {what}"
+    likely = f"{hazard['probability']:.0%} likely"
+    if forecast is None:
+        return f"{cause}, {likely}"
+    if _contact_is_awaited(hazard, forecast):
+        return f"{cause}, {likely} if it takes its next step"
+    return f"{cause} in {max(hazard['contact_in'], 0):.2f} s, {likely}"
 
 
 def change_in_words(change: Iterable[float]) -> str:

@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from firmware_sim.landings import LEADS, mean_of, score, true_landings
-from tripcore import Level, Reason, Walk
+from tripcore import Level, Reason
 from tripcore.codes import BODY_FAULTS, GROUND_FAULTS
-from tripcore_cli.drawing import SIDES, hazard_in_words
-from tripcore_cli.report.timeline import Timeline
+from tripcore_cli.drawing import SIDES
+from tripcore_cli.report.gait import gait_figures
+from tripcore_cli.report.history import Event
+from tripcore_cli.report.timeline import Episode, Timeline
 
 SLOT = 1 / 60
-LONGEST_STRIDE = 2.5  # s; after that the walker stood, or the feed broke
-_BAD_SAMPLE = Reason(2 * Reason.FEED_UNITS - 1)  # stale, frozen, implausible or not metres
 _FAULTS = list(BODY_FAULTS | GROUND_FAULTS)
 
 
@@ -22,39 +21,39 @@ def clock_time(timeline: Timeline, now: float) -> datetime:
     return datetime.fromtimestamp(timeline.recording.header.epoch + now).astimezone()
 
 
-def _gait(timeline: Timeline) -> dict[str, Any]:
-    """From the recorded feet, with hindsight, by code that the predictor does not share."""
-    taken = np.nan_to_num(timeline.taken, nan=-np.inf)
-    rows = np.flatnonzero(np.append(False, taken[1:] > np.maximum.accumulate(taken)[:-1]))
-    verdicts, ankles = timeline.verdicts[rows], timeline.ankles[rows]
-    ankles[verdicts["assessment"]["reasons"] & _BAD_SAMPLE != 0] = np.nan
-    if np.isfinite(ankles).all(axis=(1, 2)).sum() < 120:
-        return {"steps": 0, "strides": {}, "landings": []}
-    walk = Walk(taken[rows], ankles[:, 0], ankles[:, 1])
-    landings = true_landings(walk)
-    strides = {}
-    for foot, side in enumerate(SIDES):
-        own = landings[landings["foot"] == foot]
-        seconds = np.diff(own["time"])
-        metres = np.hypot(*np.diff(own["spot"][:, :2], axis=0).T)[seconds < LONGEST_STRIDE]
-        seconds = seconds[seconds < LONGEST_STRIDE]
-        if len(seconds):
-            strides[side] = {
-                "count": len(seconds),
-                "length": metres.mean(),
-                "length_sd": metres.std(),
-                "duration": seconds.mean(),
-                "duration_sd": seconds.std(),
-                "speed": metres.sum() / seconds.sum(),
-                "steps_per_minute": 120 / seconds.mean(),
-            }
-    errors = []
-    for lead in LEADS:
-        scores = score(walk, verdicts, lead, landings)
-        if count := int(np.isfinite(scores["error"]).sum()):
-            means = {name: mean_of(scores[name]) for name in ("error", "inside", "time_error")}
-            errors.append({"lead": lead, "count": count, **means})
-    return {"steps": len(landings), "strides": strides, "landings": errors}
+def _when(timeline: Timeline, now: float) -> dict[str, Any]:
+    time = clock_time(timeline, now).isoformat(timespec="milliseconds")
+    return {"time": time, "at": now - timeline.now[0]}
+
+
+def _event(timeline: Timeline, event: Event) -> dict[str, Any]:
+    told = {
+        **_when(timeline, event.now),
+        "event": event.kind,
+        "words": event.words,
+        "level": event.level.name.lower(),
+        "resting": event.resting,
+    }
+    if event.foot is not None and event.change is not None:
+        told["foot"] = SIDES[event.foot]
+        told |= zip(("length", "width", "clearance"), event.change, strict=True)
+    return told
+
+
+def _warning(timeline: Timeline, episode: Episode) -> dict[str, Any]:
+    events = [_event(timeline, event) for event in episode.history.events]
+    level = episode.level.name.lower()
+    highest = next(event for event in events if event["event"] == level)
+    return {
+        **_when(timeline, episode.start),
+        "seconds": episode.end - episode.start + SLOT,
+        "level": level,
+        "level_time": highest["time"],
+        "level_at": highest["at"],
+        "cause": highest["words"],
+        "advice": episode.history.advice(),
+        "events": events,
+    }
 
 
 def summarise(timeline: Timeline) -> dict[str, Any]:
@@ -75,20 +74,10 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
             for fault in _FAULTS
             if (count := np.count_nonzero(unknown & fault))
         },
-        "warnings": [
-            {
-                "time": clock_time(timeline, episode.start).isoformat(timespec="milliseconds"),
-                "at": episode.start - timeline.now[0],
-                "seconds": episode.end - episode.start + SLOT,
-                "level": Level(episode.assessment["level"]).name.lower(),
-                "cause": hazard_in_words(episode.assessment),
-                "advice": episode.advice,
-            }
-            for episode in timeline.warnings
-        ],
+        "warnings": [_warning(timeline, episode) for episode in timeline.warnings],
         "marks": [{"at": now - timeline.now[0], "label": label} for now, label in timeline.marks],
         "latency": dict(zip(("median", "p99", "worst"), percentiles, strict=False)),
         "missed_slots": int(timeline.health.get("missed_slots", 0)),
         "rejected_datagrams": int(timeline.health.get("rejected", 0)),
-        **_gait(timeline),
+        **gait_figures(timeline),
     }

@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import groupby
 from typing import Any
 
 from tripcore_cli.output import with_progress
@@ -13,6 +14,7 @@ from tripcore_cli.report.timeline import MAX_PICTURES, Timeline
 START = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="tripcore report">
 """
+KEPT = 3  # events shown from each end of a long pause
 _HEAD = """<meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -65,13 +67,32 @@ def _overview(timeline: Timeline, summary: dict[str, Any]) -> Iterator[str]:
         yield _table(("marked at, s", "label"), rows_of_marks)
 
 
+def _heading(warning: dict[str, Any]) -> str:
+    first = warning["events"][0]["level"]
+    levels = f"{first} at {warning['at']:.1f} s"
+    if warning["level"] != first:
+        levels += f", {warning['level']} at {warning['level_at']:.1f} s"
+    return f"{warning['time'][11:21]}: {levels}; warned for {warning['seconds']:.2f} s"
+
+
+def event_rows(events: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str, str]]:
+    """When, the level and what was said. A pause may be any length, so its middle is one row."""
+    for (resting, level), group in groupby(events, lambda e: (e["resting"], e["level"])):
+        rows = [(f"{event['at']:.2f}", level, event["words"]) for event in group]
+        if resting and len(middle := rows[KEPT:-KEPT]) > 1:
+            words = f"{len(middle)} more changes while both feet rested; --json lists them"
+            rows[KEPT:-KEPT] = [(f"{middle[0][0]} to {middle[-1][0]}", level, words)]
+        yield from rows
+
+
 def _warnings(timeline: Timeline, summary: dict[str, Any]) -> Iterator[str]:
     yield _tag("h2", "Warnings")
     yield _tag(
         "p",
         "Each is drawn as its highest level began. Grey is floor, orange an obstacle, black a drop "
-        "and white unseen. Lines are the predicted ankle paths with their 95% landing ellipses; "
-        "the cross is the expected contact."
+        "and white unseen. Lines are the predicted ankle paths with their 95% landing ellipses, "
+        "dashed for a step that the wearer had yet to start; the cross is the expected contact "
+        "of the shoe, which reaches ahead of the ankle."
         if timeline.warnings
         else "None.",
     )
@@ -79,9 +100,8 @@ def _warnings(timeline: Timeline, summary: dict[str, Any]) -> Iterator[str]:
         yield _tag("aside", f"Only the first {MAX_PICTURES} warnings have pictures.")
     pairs = list(zip(timeline.warnings, summary["warnings"], strict=True))
     for episode, warning in with_progress(pairs, "Drawing"):
-        when = f"{warning['time'][11:21]} (at {warning['at']:.1f} s)"
-        yield _tag("h3", f"{when}: {warning['level']}; warned for {warning['seconds']:.2f} s")
-        yield _tag("p", f"{warning['cause']}. Advice: {warning['advice'].lower() or 'none'}.")
+        yield _tag("h3", _heading(warning))
+        yield _table(("at, s", "level", "what was said"), event_rows(warning["events"]))
         if episode.scene:
             yield _image(pictures.cause_picture(episode.scene, episode.depth), warning["cause"])
 
@@ -98,13 +118,20 @@ def _gait(summary: dict[str, Any]) -> Iterator[str]:
         ],
     )  # fmt: skip
     yield _tag("h2", "Gait")
+    yield _tag(
+        "p",
+        "Slow strides hold a pause, which counts in their duration, or last 2.5 s or more. A step "
+        "under 15 cm, or in which the ankle stays below 0.3 m/s, is not found.",
+    )
+    kinds = (("steady", summary["strides"]), ("slow", summary["slow_strides"]))
     yield _table(
-        ("foot", "strides", "length ± sd", "duration ± sd", "speed", "steps a minute"),
+        ("gait", "foot", "strides", "length ± sd", "duration ± sd", "speed", "steps a minute"),
         [
-            (side, row["count"], f"{row['length']:.2f} ± {row['length_sd']:.2f} m",
+            (kind, side, row["count"], f"{row['length']:.2f} ± {row['length_sd']:.2f} m",
              f"{row['duration']:.2f} ± {row['duration_sd']:.2f} s", f"{row['speed']:.2f} m/s",
              f"{row['steps_per_minute']:.0f}")
-            for side, row in summary["strides"].items()
+            for kind, strides in kinds
+            for side, row in strides.items()
         ],
     )  # fmt: skip
 

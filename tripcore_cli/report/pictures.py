@@ -19,6 +19,7 @@ from tripcore_cli.report.timeline import Scene, Timeline
 _FOOT_COLOURS = np.array(FOOT_COLOURS) / 255
 LONGEST_SILENCE = 0.1  # s between verdicts, after which a receiver has no level either
 HALF_SHOE = 0.06  # m to either side of the ankle's path, for the side view
+SHOE_REACH = 0.3  # m from the ankle's path, within which a shoe can meet something
 
 
 def _png(figure: Figure) -> bytes:
@@ -58,6 +59,24 @@ def latency_picture(timeline: Timeline) -> bytes:
     return _png(figure)
 
 
+def _line_style(swing: dict[str, Any]) -> dict[str, Any]:
+    dashed = drawing.is_awaited(swing)
+    return {"color": _FOOT_COLOURS[swing["foot"]], "linestyle": "--" if dashed else "-"}
+
+
+def endangered_swing(scene: Scene) -> dict[str, Any] | None:
+    """None if the contact is in another step that the wearer might take: those are not recorded."""
+    hazard = scene.assessment["hazard"]
+    swings = drawing.judged_swings(scene.snapshot.forecast)
+    swings = [swing for swing in swings if swing["foot"] == hazard["foot"]]
+    if not swings:
+        return None
+    swing = next((s for s in swings if s["end_in"] >= hazard["contact_in"]), swings[-1])
+    offsets = drawing.path_of(swing)[:, :2] - scene.snapshot.travel - hazard["position"]
+    reaches = (np.hypot(*offsets.T) <= SHOE_REACH).any()
+    return swing if reaches or not swing["triggered"] else None
+
+
 def _from_above(axes: Axes, scene: Scene) -> None:
     """In the feed's frame, as the verdict's positions are."""
     snapshot, hazard = scene.snapshot, scene.assessment["hazard"]
@@ -69,9 +88,9 @@ def _from_above(axes: Axes, scene: Scene) -> None:
     for side, ankle, colour in zip(SIDES, ankles, _FOOT_COLOURS, strict=True):
         axes.plot(*ankle, "o", color=colour, markersize=13)
         axes.annotate(side[0].upper(), ankle, color="white", ha="center", va="center", size=9)
-    for swing in snapshot.forecast["swings"][: snapshot.forecast["count"]]:
+    for swing in drawing.judged_swings(snapshot.forecast):
         for line in (drawing.path_of(swing)[:, :2], drawing.landing_ellipse(swing)):
-            axes.plot(*(line - snapshot.travel).T, color=_FOOT_COLOURS[swing["foot"]], lw=1.2)
+            axes.plot(*(line - snapshot.travel).T, **_line_style(swing), lw=1.2)
     middle = ankles.mean(axis=0)
     if hazard["probability"]:
         axes.plot(*hazard["position"], "kx", markersize=10, markeredgewidth=2)
@@ -81,30 +100,32 @@ def _from_above(axes: Axes, scene: Scene) -> None:
 
 
 def _from_the_side(axes: Axes, scene: Scene) -> None:
-    """The ground along the swing of the endangered foot that passes nearest to the hazard."""
+    """The ground along the endangered swing or, without one, from that foot to the contact."""
     snapshot, hazard = scene.snapshot, scene.assessment["hazard"]
-    swings = snapshot.forecast["swings"][: snapshot.forecast["count"]]
-    swings = [swing for swing in swings if swing["foot"] == hazard["foot"]]
-    if not swings:
-        axes.set_axis_off()
-        return
-    swing = next((s for s in swings if s["end_in"] >= hazard["contact_in"]), swings[-1])
-    forward = np.array(swing["direction"])
+    if swing := endangered_swing(scene):
+        origin, forward = np.array(swing["origin"][:2]), np.array(swing["direction"])
+        path_along, path_across, path_up = np.array(swing["path"])
+        ahead = slice(swing["first_ahead"], None)
+        axes.plot(path_along[ahead], path_up[ahead], **_line_style(swing))
+        axes.set(title="The ankle's rise, and the ground under it", xlabel="along the step, m")
+    else:
+        origin = np.array(snapshot.body["ankle"][hazard["foot"]][:2])
+        way = snapshot.travel + hazard["position"] - origin
+        angle = np.arctan2(way[1], way[0])
+        forward = np.array([np.cos(angle), np.sin(angle)])
+        path_along, path_across = np.array([0, np.hypot(*way)]), np.zeros(2)
+        axes.plot(0, 0, "o", color=_FOOT_COLOURS[hazard["foot"]], markersize=9, zorder=3)
+        title = f"The ground before the {SIDES[hazard['foot']]} foot"
+        axes.set(title=title, xlabel="from the ankle towards the contact, m")
     left = np.array([-forward[1], forward[0]])
-    path_along, path_across, path_up = np.array(swing["path"])
     along = np.arange(-0.1, path_along.max() + 0.45, CELL / 2)
     across = np.interp(along, path_along, path_across)[:, None] + (-HALF_SHOE, 0, HALF_SHOE)
-    points = (
-        np.array(swing["origin"][:2]) + along[:, None, None] * forward + across[..., None] * left
-    )
+    points = origin + along[:, None, None] * forward + across[..., None] * left
     cells = np.clip(points // CELL - snapshot.first, 0, len(snapshot.state) - 1).astype(int)
     tops = snapshot.top_mm[cells[..., 0], cells[..., 1]] / 1000
     profile = np.where(tops.max(axis=1) > 0, tops.max(axis=1), tops.min(axis=1))
     axes.fill_between(along, profile, color=STATE_COLOURS[RAISED_STATE] / 255, linewidth=0)
     axes.axhline(0, color="grey", linewidth=1)
-    ahead = slice(swing["first_ahead"], None)
-    axes.plot(path_along[ahead], path_up[ahead], color=_FOOT_COLOURS[swing["foot"]])
-    axes.set(title="The ankle's rise, and the ground under it", xlabel="along the step, m")
     axes.set(ylabel="m", ylim=(min(profile.min(), 0) - 0.03, max(profile.max(), 0.3) + 0.05))
 
 

@@ -1,7 +1,9 @@
 """One pass through a recording: every verdict as a row, and the scene at each warning."""
 
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +17,9 @@ from tripcore import InputError, Level
 from tripcore.controller.layout import VERDICT
 from tripcore.controller.records import verdict_row
 from tripcore.walk import Floats
-from tripcore_cli.drawing import advice_of, depth_picture
+from tripcore_cli.drawing import depth_picture, hazard_in_words
 from tripcore_cli.output import with_progress
+from tripcore_cli.report.history import History
 
 MAX_PICTURES = 200
 
@@ -28,12 +31,12 @@ class Scene(NamedTuple):
 
 @dataclass
 class Episode:
-    """An unbroken warning. Its assessment and scene are those at which its highest level began."""
+    """An unbroken warning. Its scene is that at which its highest level began."""
 
     start: float  # host's monotonic s
     end: float
-    assessment: dict[str, Any]
-    advice: str = ""  # the first that was given, or stop
+    level: Level = Level.CLEAR  # the highest
+    history: History = field(default_factory=History)
     scene: Scene | None = None
     depth: NDArray[np.uint8] | None = None  # from its start, when the cause is likeliest in view
 
@@ -78,23 +81,21 @@ class _Gatherer:
         elif topic == "command" and fields["code"] == Command.MARK:
             self.marks.append((fields["now"], fields["values"][0]))
 
-    def follow_warning(self, verdict: dict[str, Any]) -> bool:
-        """Whether this verdict is the one to picture."""
+    def follow_warning(self, verdict: dict[str, Any], snapshot: Callable[[], Snapshot]) -> None:
         now, assessment = verdict["now"], verdict["assessment"]
-        begins = not self.warning
-        self.warning = assessment["level"] >= Level.CAUTION
-        if not self.warning:
-            return False
-        if begins:
-            self.warnings.append(Episode(now, now, assessment, depth=self.depth_picture()))
+        was_warning, self.warning = self.warning, assessment["level"] >= Level.CAUTION
+        if not (self.warning or was_warning):
+            return
+        if not was_warning:
+            self.warnings.append(Episode(now, now, depth=self.depth_picture()))
         episode = self.warnings[-1]
-        episode.end = now
-        if not episode.advice or assessment["stop"]:
-            episode.advice = advice_of(assessment)
-        if not (begins or assessment["level"] > episode.assessment["level"]):
-            return False
-        episode.assessment = assessment
-        return len(self.warnings) <= MAX_PICTURES
+        episode.history.add(verdict, lambda: hazard_in_words(assessment, snapshot().forecast))
+        if self.warning:
+            episode.end = now
+        if assessment["level"] > episode.level:
+            episode.level = Level(assessment["level"])
+            if len(self.warnings) <= MAX_PICTURES:
+                episode.scene = Scene(snapshot(), assessment)
 
     def depth_picture(self) -> NDArray[np.uint8] | None:
         if self.frame is None or self.frame.image is None or len(self.warnings) >= MAX_PICTURES:
@@ -108,9 +109,9 @@ def read_timeline(recording: Recording) -> Timeline:
     found = _Gatherer()
     for record, replayed in with_progress(replay(recording, controller), "Reading"):
         found.add(record)
-        if replayed and found.follow_warning(record.fields):
-            snapshot = snapshot_of(controller, record.fields["now"])
-            found.warnings[-1].scene = Scene(snapshot, record.fields["assessment"])
+        if replayed:
+            snapshot = partial(snapshot_of, controller, record.fields["now"])
+            found.follow_warning(record.fields, snapshot)
     if not found.rows:
         raise InputError(f"{recording.path} holds no verdicts")
     beside = np.array(found.beside).reshape(-1, 8)

@@ -57,7 +57,8 @@ class Page:
     ) -> None:
         """Whatever is None is taken off the page, so that nothing old looks current."""
         with self._server.atomic():
-            self._panel.content = panel_html(verdict, health)
+            forecast = snapshot.forecast if snapshot else None
+            self._panel.content = panel_html(verdict, health, forecast)
             self._picture.visible = picture is not None
             if picture is not None:
                 self._picture.image = picture

@@ -54,11 +54,15 @@ def _health_rows(verdict: dict[str, Any], health: dict[str, Any] | None) -> list
     return rows
 
 
-def panel_html(verdict: dict[str, Any] | None, health: dict[str, Any] | None) -> str:
+def panel_html(
+    verdict: dict[str, Any] | None,
+    health: dict[str, Any] | None,
+    forecast: dict[str, Any] | None = None,
+) -> str:
     if verdict is None:
         return f'{_STYLE}<div class="tripcore">{_NO_DATA}</div>'
     assessment = verdict["assessment"]
-    headlines = filter(None, (hazard_in_words(assessment), advice_of(assessment)))
+    headlines = filter(None, (hazard_in_words(assessment, forecast), advice_of(assessment)))
     lines = [f"<b>{escape(line)}</b>" for line in headlines]
     lines += [escape(words.capitalize()) for words in Reason(assessment["reasons"]).in_words()]
     rows = "".join(f"<tr><td>{a}</td><td>{b}</td></tr>" for a, b in _health_rows(verdict, health))

@@ -21,6 +21,7 @@ from tripcore_cli.drawing import FOOT_COLOURS, STATE_COLOURS
 ANKLE_HEIGHT = 0.08  # m; only to draw the floor under the feet
 THINNEST = 1e-7  # m; floor and drops are drawn as tiles
 ADVICE_COLOUR = (0, 0, 0)
+_CROSS = 0.05 * np.array([[(-1, -1, 0), (1, 1, 0)], [(-1, 1, 0), (1, -1, 0)]])  # m
 
 
 _CUBE = np.array([(x, y, z) for z in (0, 1) for y in (0, 1) for x in (0, 1)], np.float32)
@@ -47,6 +48,31 @@ def _segments(line: Floats) -> Floats:
 
 def _on_floor(points: Floats) -> Floats:
     return np.column_stack([points, np.full(len(points), 0.015)])
+
+
+def forecast_lines(
+    snapshot: Snapshot, assessment: dict[str, Any], centre: Floats
+) -> list[tuple[Floats, tuple[int, int, int]]]:
+    """Segments, (N, 2, 3) from `centre`, and their colour: paths, advice and the contact."""
+    lines = []
+    for swing in drawing.judged_swings(snapshot.forecast):
+        every = 2 if drawing.is_awaited(swing) else 1  # dashed
+        ellipse = _on_floor(drawing.landing_ellipse(swing) - centre[:2])
+        for line in (drawing.path_of(swing) - centre, ellipse):
+            lines.append((_segments(line)[::every], FOOT_COLOURS[swing["foot"]]))
+    for foot, advice in enumerate(assessment["advice"]):
+        own = [swing for swing in drawing.swings_of(snapshot.forecast) if swing["foot"] == foot]
+        if own and any(advice.values()):  # a line to the advised spot, and up by the lift
+            spots = np.array([own[0]["landing"][:2], drawing.advised_landing(own[0], advice)])
+            arrow = _on_floor(spots - centre[:2])
+            lifted = arrow[1] + (0, 0, advice["clearance"])
+            lines.append((_segments(np.vstack([arrow, lifted])), ADVICE_COLOUR))
+    hazard = assessment["hazard"]
+    if hazard["probability"]:  # the step that meets it may be none of those drawn
+        spot = _on_floor(np.array([snapshot.travel + hazard["position"] - centre[:2]]))
+        top = spot + np.array([0, 0, max(hazard["height"], 0)])
+        lines.append((top + _CROSS, FOOT_COLOURS[hazard["foot"]]))
+    return lines
 
 
 class Stage:
@@ -81,7 +107,7 @@ class Stage:
         for sphere, ankle in zip(self._ankles, ankles, strict=True):
             sphere.position = ankle - centre
         self._show_map(snapshot, centre)
-        self._show_forecast(snapshot.forecast, assessment, centre)
+        self._show_lines(forecast_lines(snapshot, assessment, centre))
         self._root.visible = True
 
     def _show_map(self, snapshot: Snapshot, centre: Floats) -> None:
@@ -94,23 +120,9 @@ class Stage:
             if mesh.visible:
                 mesh.vertices, mesh.faces = (vertices + corner).astype(np.float32), faces
 
-    def _show_forecast(
-        self, forecast: dict[str, Any], assessment: dict[str, Any], centre: Floats
-    ) -> None:
-        lines = [(np.zeros((0, 3)), ADVICE_COLOUR)]
-        swings = forecast["swings"][: forecast["count"]]
-        for number, swing in enumerate(swings):
-            colour = FOOT_COLOURS[swing["foot"]]
-            lines.append((drawing.path_of(swing) - centre, colour))
-            lines.append((_on_floor(drawing.landing_ellipse(swing) - centre[:2]), colour))
-            advice = assessment["advice"][swing["foot"]]
-            is_next = all(earlier["foot"] != swing["foot"] for earlier in swings[:number])
-            if is_next and any(advice.values()):  # a line to the advised spot, and up by the lift
-                spots = np.array([swing["landing"][:2], drawing.advised_landing(swing, advice)])
-                arrow = _on_floor(spots - centre[:2])
-                lifted = arrow[1] + (0, 0, advice["clearance"])
-                lines.append((np.vstack([arrow, lifted]), ADVICE_COLOUR))
-        segments = [_segments(line) for line, _ in lines]
+    def _show_lines(self, lines: list[tuple[Floats, tuple[int, int, int]]]) -> None:
+        lines = [(np.zeros((0, 2, 3)), ADVICE_COLOUR), *lines]
+        segments = [part for part, _ in lines]
         colours = np.array([colour for _, colour in lines], np.uint8)
         per_segment = np.repeat(colours, [len(part) for part in segments], axis=0)
         self._lines.points = np.concatenate(segments).astype(np.float32)
