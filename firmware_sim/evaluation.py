@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_sim.landings import LEADS, mean_of, score, true_landings
-from tripcore import Controller, Walk
+from tripcore import Controller, InputError, Walk
 from tripcore.gait.profile import Profile
 from tripcore.gait.training import fit_prior
 
@@ -35,22 +35,25 @@ FEEDS: dict[str, Callable[[Walk], Walk]] = {
 }
 
 
-def person_of(walk: Walk) -> str:
-    """Files are named SET_PERSON_TRIAL: all up to the second underscore names the person."""
-    return "_".join(walk.name.partition(".")[0].split("_")[:2])
+def deal_people(walks: Sequence[Walk], folds: int) -> list[list[str]]:
+    """The people of each fold. Every walk must have its `person`: see people.py."""
+    samples: dict[str, int] = {}
+    for walk in walks:
+        if not walk.person:
+            raise InputError(f"the walk '{walk.name}' has no person, so it cannot be held out")
+        samples[walk.person] = samples.get(walk.person, 0) + len(walk.t)
+    if len(samples) < 2:
+        raise InputError(f"folds need two people, and all these walks are of {''.join(samples)}")
+    # Dealt out by length, so that no group takes several of the long walks from the others.
+    people = sorted(samples, key=lambda person: (-samples[person], person))
+    return [people[fold::folds] for fold in range(min(folds, len(people)))]
 
 
 def priors_without(walks: Sequence[Walk], folds: int) -> Iterator[tuple[list[Walk], Profile]]:
     """Groups of walks, each with a prior that was fitted to none of their people."""
-    samples: dict[str, int] = {}
-    for walk in walks:
-        samples[person_of(walk)] = samples.get(person_of(walk), 0) + len(walk.t)
-    # Dealt out by length, so that no group takes several of the long walks from the others.
-    people = sorted(samples, key=lambda person: (-samples[person], person))
-    for fold in range(min(folds, len(people))):
-        left_out = people[fold::folds]
-        others = [walk for walk in walks if person_of(walk) not in left_out]
-        yield [walk for walk in walks if person_of(walk) in left_out], fit_prior(others)
+    for left_out in deal_people(walks, folds):
+        others = [walk for walk in walks if walk.person not in left_out]
+        yield [walk for walk in walks if walk.person in left_out], fit_prior(others)
 
 
 def evaluate(

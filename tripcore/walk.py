@@ -28,3 +28,4 @@ class Walk:
     pelvis_rotation: Floats | None = None
     belt_velocity: Floats | None = None  # (N, 2) m/s of the belt's surface; None if not recorded
     name: str = ""
+    person: str = ""  # who walked, as the file states it; empty if it does not

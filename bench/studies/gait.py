@@ -14,12 +14,12 @@ from firmware_sim.evaluation import (
     FEEDS,
     ankles_only,
     evaluate,
-    person_of,
     pooled,
     priors_without,
     summary,
 )  # fmt: skip
 from firmware_sim.landings import mean_of, true_landings
+from firmware_sim.people import SET_AND_PERSON, with_people
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
 from tests.data_folder import DATA
 from tests.gait import walks as changed
@@ -36,7 +36,7 @@ UNKNOWN = Reason.LEARNING | Reason.GAIT_UNPREDICTABLE | Reason.BELT_MISMATCH
 
 def priors_by_person(walks, kept):
     if kept is None or not any(kept.glob("*.npz")):
-        fitted = {person_of(w): prior for group, prior in priors_without(walks, 8) for w in group}
+        fitted = {w.person: prior for group, prior in priors_without(walks, 8) for w in group}
         if kept is None:
             return fitted
         kept.mkdir(parents=True, exist_ok=True)
@@ -67,7 +67,7 @@ def accuracy(walks, priors):
         chosen = [walk for walk in walks if walk.name.startswith(group)]
         for method, feed in [*(("default", feed) for feed in FEEDS), ("paper", "ankles")]:
             scores = [
-                evaluate(walk, method, priors[person_of(walk)], feed, landings=landings(walk))
+                evaluate(walk, method, priors[walk.person], feed, landings=landings(walk))
                 for walk in chosen
             ]
             if group is LONG and feed == "ankles" and method == "default":
@@ -100,7 +100,7 @@ def robustness(walks, priors):
     for name, change in (cases | faults).items():
         scores, unknown = [], []
         for walk in walks:
-            prior, fed = priors[person_of(walk)], ankles_only(change(walk))
+            prior, fed = priors[walk.person], ankles_only(change(walk))
             truth = true_landings(walk if name in faults else fed)
             scores.append(evaluate(fed, profile=prior, landings=truth))
             unknown.append(
@@ -114,7 +114,7 @@ def profile_gain(walks, priors):
     scores = {"stranger": [], "own profile": [], "another's profile": []}
     halves = [changed.part(walk, 0, walk.t[-1] / 2) for walk in walks]
     for index, walk in enumerate(walks):
-        prior = priors[person_of(walk)]
+        prior = priors[walk.person]
         teachers = [None, halves[index], halves[(index + 2) % len(walks)]]
         for kept, teacher in zip(scores.values(), teachers, strict=True):
             profile = prior if teacher is None else fit_profile([ankles_only(teacher)], prior)
@@ -145,7 +145,7 @@ def paths(walks, priors):
     print(f"mean miss / median spread / % within two, of {gait_paths.CHANNELS}, at {leads} s")
     for name, feed in (("ankles", ankles_only), ("toes", FEEDS["all"]), ("full", with_full_body)):
         misses = [
-            gait_paths.path_misses(walk, feed(walk), priors[person_of(walk)], leads)
+            gait_paths.path_misses(walk, feed(walk), priors[walk.person], leads)
             for walk in map(in_ground_frame, walks)
         ]
         cells = []
@@ -158,7 +158,7 @@ def paths(walks, priors):
 
 
 def main():
-    walks = [read_walk(path) for path in sorted(FOLDER.glob("*.npz"))]
+    walks = with_people([read_walk(path) for path in sorted(FOLDER.glob("*.npz"))], SET_AND_PERSON)
     priors = priors_by_person(walks, Path(sys.argv[1]) if sys.argv[1:] else None)
     walks = [changed.part(w, 0, 55) if w.name.startswith("moore_15_post") else w for w in walks]
     long = [walk for walk in walks if walk.name.startswith(LONG)]

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from bridge.labfiles import read_walk
-from firmware_sim.evaluation import person_of
+from firmware_sim.people import SET_AND_PERSON, with_people
 from firmware_sim.scenarios.trials import Subject
 from tripcore.gait.profile import Profile
 from tripcore.gait.training import fit_prior
@@ -17,11 +17,11 @@ ENDS = {"moore_15_post": 55}  # s, before the walker steps off the belt
 def load_subjects(priors: Path | None = None):
     """Priors are kept in the folder `priors`, if one is given, for the next run."""
     folder = Path(os.environ.get("TRIPCORE_DATA", "../shared/data")) / "walks"
-    walks = [read_walk(path) for path in sorted(folder.glob("*.npz"))]
+    walks = with_people([read_walk(path) for path in sorted(folder.glob("*.npz"))], SET_AND_PERSON)
     subjects, fitted = [], {}
     for walk in walks:
         if walk.t[-1] - walk.t[0] >= SHORTEST:
-            person = person_of(walk)
+            person = walk.person
             if person not in fitted:
                 fitted[person] = _prior_without(person, walks, priors)
             subjects.append(Subject.of(_trimmed(walk), person, fitted[person]))
@@ -32,7 +32,7 @@ def _prior_without(person, walks, folder):
     path = folder / f"without_{person}.npz" if folder else None
     if path and path.exists():
         return Profile.load(path)
-    prior = fit_prior([walk for walk in walks if person_of(walk) != person])
+    prior = fit_prior([walk for walk in walks if walk.person != person])
     if path:
         folder.mkdir(exist_ok=True)
         prior.save(path)

@@ -89,8 +89,10 @@ class Selection:
         means = (mean for each in self.subjects.values() for ways in each.values() for mean in ways)
         return list(dict.fromkeys(label for mean in means for label in mean))
 
-    def points(self, markers: Mapping[str, Floats]) -> tuple[dict[str, Floats], dict[str, str]]:
-        """The walker's points, and the markers that each came from."""
+    def points(
+        self, markers: Mapping[str, Floats]
+    ) -> tuple[dict[str, Floats], dict[str, str], str]:
+        """The walker's points, the markers that each came from, and those markers' prefix."""
         bodies = {name: self._body(choices, markers) for name, choices in self.subjects.items()}
         most = max(feet for *_, feet in bodies.values())
         present = [name for name, (*_, feet) in bodies.items() if feet >= HARDLY * most]
@@ -98,7 +100,7 @@ class Selection:
             raise InputError(
                 f"there are several subjects: {listed(present)}; choose with --map subject=NAME"
             )
-        return bodies[min(present)][:2]
+        return *bodies[min(present)][:2], min(present)
 
     def _body(
         self, choices: Choices, markers: Mapping[str, Floats]

@@ -28,6 +28,7 @@ class Body:
     points: Mapping[str, Floats]  # by the Walk's field; (N, 3) in the file's units and axes
     sources: Mapping[str, str]  # the markers that each point came from
     faults: tuple[Fault, ...] = ()
+    subject: str = ""  # the markers' prefix
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Recording:
     rotations: Mapping[str, Floats] = field(default_factory=dict)
     belt: Floats | None = None  # (N,) m/s, backwards; or (N, 2), with the format's axes
     faults: tuple[Fault, ...] = ()
+    person: str = ""  # from a field of the format's own
 
 
 def chosen_points(selection: Selection, trajectories: Iterable[tuple[str, Floats]]) -> Body:
@@ -59,11 +61,11 @@ def chosen_points(selection: Selection, trajectories: Iterable[tuple[str, Floats
                 marker[~known] = piece[~known]
             elif not np.allclose(marker[both], piece[both]):
                 rivals.append(label)
-    points, sources = selection.points(markers)
+    points, sources, subject = selection.points(markers)
     used = {label for source in sources.values() for label in source.split("+")}
     shared = ", ".join(sorted(used.intersection(rivals)))
     faults = (Fault(f"several markers are named {shared}: the first is read"),) if shared else ()
-    return Body(points, sources, faults)
+    return Body(points, sources, faults, subject)
 
 
 def _without_fillers(position: Floats) -> Floats:

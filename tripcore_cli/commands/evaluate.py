@@ -1,12 +1,13 @@
 """`tripcore evaluate`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from tripcore import InputError
+from tripcore import InputError, Walk
 from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, print_table, with_progress
 from tripcore_cli.overwriting import check_output, starts_with
@@ -37,7 +38,21 @@ def command(
         typer.Option(
             min=2,
             help="Split the people into so many groups, and score each with a prior fitted to the "
-            "others. A file's name up to its second underscore names the person.",
+            "others. The person is the one that a file states, or that begins its name, as P04.",
+        ),
+    ] = None,
+    person: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILES",
+            help="For --folds: whose walks these are, such as 'P04=day1/*.c3d'. Repeat as needed.",
+        ),
+    ] = None,
+    person_pattern: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REGEX",
+            help="For --folds: the part of a file's name that is the person, or its first group.",
         ),
     ] = None,
     plot: Annotated[
@@ -54,6 +69,8 @@ def command(
 
     if folds and profile:
         raise InputError("--folds fits its own priors: leave out --profile")
+    if (person or person_pattern) and not folds:
+        raise InputError("--person and --person-pattern group the walks for --folds: give that too")
     if plot is not None:
         if plot.suffix.lower() != ".png":
             raise InputError(f"--plot writes a PNG picture, so its name must end in .png: {plot}")
@@ -61,6 +78,12 @@ def command(
     start = None if profile is None else Profile.load(profile)
     readings = [load_reading(path, mapping) for path in with_progress(walks, "Reading walks")]
     recordings = [reading.walk for reading in readings]
+    grouping: dict[str, Any] = {}
+    if folds:
+        recordings, source = _with_people(walks, recordings, person or [], person_pattern)
+        grouping = {"people": _people(walks, recordings, folds), "people_from": source}
+        if not as_json:
+            _print_people(grouping["people"], source)
     profiles = dict.fromkeys(map(id, recordings), start)
     if folds:
         groups = evaluation.priors_without(recordings, folds)
@@ -86,12 +109,51 @@ def command(
 
     if as_json:
         faults = [{"walk": r.walk.name, **fault.as_json()} for r in readings for fault in r.faults]
-        print_json({"walks": rows, "all": overall, "faults": faults})
+        print_json({"walks": rows, "all": overall, "faults": faults, **grouping})
         return
     if len(recordings) > 1:
         rows += [{"walk": "all", "method": method, **each} for method, each in overall.items()]
     print_table("Landing errors", HEADER, ([_cell(*item) for item in row.items()] for row in rows))
     print(LEGEND)
+
+
+def _with_people(
+    paths: list[Path], walks: list[Walk], entries: list[str], pattern: str | None
+) -> tuple[list[Walk], str]:
+    """The walks, each with its person, and what told who that is."""
+    from firmware_sim.copies import find_copy
+    from firmware_sim.people import people_as_found, people_as_given
+
+    if entries or pattern:
+        people, source = people_as_given(paths, entries, pattern), "as given"
+    else:
+        people, source = people_as_found(paths, walks)
+    walks = [replace(walk, person=person) for walk, person in zip(walks, people, strict=True)]
+    if copy := find_copy(walks):
+        one, other = (f"{paths[index]} ({people[index]})" for index in copy)
+        raise InputError(
+            f"{one} and {other} hold the same walk, so neither would be held out: leave one out, "
+            "or give both to one person with --person"
+        )
+    return walks, source
+
+
+def _people(paths: list[Path], walks: list[Walk], folds: int) -> list[dict[str, Any]]:
+    from firmware_sim.evaluation import deal_people
+
+    files: dict[str, list[str]] = {}
+    for path, walk in zip(paths, walks, strict=True):
+        files.setdefault(walk.person, []).append(str(path))
+    return [
+        {"fold": fold, "person": person, "files": files[person]}
+        for fold, people in enumerate(deal_people(walks, folds), 1)
+        for person in people
+    ]
+
+
+def _print_people(people: list[dict[str, Any]], source: str) -> None:
+    rows = [(each["fold"], each["person"], "\n".join(each["files"])) for each in people]
+    print_table(f"People, {source}", ("fold", "person", "files"), rows)
 
 
 def _cell(name: str, value: object) -> object:

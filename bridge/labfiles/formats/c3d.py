@@ -25,4 +25,8 @@ def read(path: Path, options: Options) -> Recording:
         picked = {at: name for at, name in enumerate(names) if name in wanted}
         trajectories += zip(picked.values(), fetch(list(picked)).swapaxes(0, 1), strict=True)
     units = length_unit("".join(file.strings("POINT:UNITS")[:1]))
-    return Recording("C3D", chosen_points(selection, trajectories), Timing(rate=file.rate), units)
+    subjects = [name for name in file.strings("SUBJECTS:NAMES") if name]
+    return Recording(
+        "C3D", chosen_points(selection, trajectories), Timing(rate=file.rate), units,
+        person=subjects[0] if len(subjects) == 1 else "",
+    )  # fmt: skip

@@ -57,7 +57,8 @@ def _read_frames(elements: Iterator[Element], options: Options) -> Recording:
         if name in ROTATION_OF and label in segments and not np.isnan(orientations).all()
     }
     timing = _timing(indices.ravel(), times.ravel(), subject.get("frameRate"))
-    return Recording("MVNX", body, timing, "m", z_up=True, rotations=rotations)
+    person = subject.get("label", "")
+    return Recording("MVNX", body, timing, "m", z_up=True, rotations=rotations, person=person)
 
 
 def _timing(indices: Floats, times: Floats, rate: str | None) -> Timing:
