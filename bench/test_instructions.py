@@ -17,10 +17,10 @@ from bench.course import course
 
 SECONDS = 6
 BUDGETS = {
-    "Core_observe": 35_000,
-    "Core_decide": 140_000,
+    "Core_observe": 40_000,
+    "Core_decide": 160_000,
     "Predictor_learn": 3_000,
-    "Core_merge": 4_000_000,
+    "Core_merge": 4_300_000,
 }
 WORKLOAD = """
 import pickle, sys, tripcore

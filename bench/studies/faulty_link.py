@@ -17,6 +17,7 @@ from bridge.labfiles import read_walk
 from firmware_sim.evaluation import ankles_only, priors_without
 from firmware_sim.faulty_link import Faults
 from firmware_sim.mvn_stream import MvnStream
+from firmware_sim.people import SET_AND_PERSON, with_people
 from firmware_sim.walks import with_full_body
 from tests.link.link_figures import landing_errors, link_faults
 from tests.link.routes import answers, sent_by_xsens_side, sent_directly
@@ -39,6 +40,7 @@ def routes(walk, profile):
 def main(folder):
     errors, faults = defaultdict(list), defaultdict(list)
     everyone = [read_walk(path) for path in sorted(Path(folder).glob("*.npz"))]
+    everyone = with_people(everyone, SET_AND_PERSON)
     with tempfile.TemporaryDirectory() as scratch:
         for group, prior in priors_without(everyone, folds=4):
             prior.save(profile := f"{scratch}/prior.npz")

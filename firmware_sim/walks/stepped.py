@@ -214,4 +214,5 @@ def _body(t: Floats, gait: Gait, steps: list[Step]) -> Walk:
     parts["pelvis_rotation"] = quaternions(
         heading - 0.5 * gait.rocking * rock, -gait.lean - gait.tilt * tilt, gait.rocking * rock
     )
-    return Walk(t, **parts, belt_velocity=np.zeros((len(t), 2)), name=f"{gait.pattern} gait")
+    name = f"{gait.pattern} gait"
+    return Walk(t, **parts, belt_velocity=np.zeros((len(t), 2)), name=name, person="")

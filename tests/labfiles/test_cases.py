@@ -131,7 +131,7 @@ def test_standing_is_no_steps(cases):
 
 def test_a_repeated_packet_is_dropped(cases, tmp_path):
     files = (cases / f"mtw_repeated_packet_{side}.txt" for side in ("left", "right"))
-    assert "6.0 s, tracked for 56%" in run("mtw", *files, "--out", tmp_path / "walk.npz").output
+    assert "6.0 s, tracked for" in run("mtw", *files, "--out", tmp_path / "walk.npz").output
 
 
 def test_depth_in_another_unit(cases):

@@ -42,5 +42,7 @@ def test_voxels_above_the_floor_are_obstacles_until_they_are_seen_empty():
     assert terrain.top_mm.max() == 90
     terrain.add(render(pose=pose_at(1.1)), D435, pose_at(1.1))
     assert terrain.top_mm.max() == 90
-    terrain.add(render(), D435, pose_at())
+    lower = pose_at()
+    lower[2, 3] -= 0.01  # the same image from another place would be a frozen camera
+    terrain.add(render(pose=lower), D435, lower)
     assert (patch(terrain, "state", 0.5, 1.6, -0.5, 0.5) == FLOOR_STATE).all()

@@ -12,6 +12,7 @@ cdef double EASING = 0.02           # ... and one that is not pinned
 cdef double CREEP = 0.005           # m/s that count as still
 cdef double FADING = 1.0            # s, of a peak
 cdef double IN_THE_AIR = 0.03       # m above the other ankle
+cdef double TOUCHDOWN = 0.005       # ... within which a sinking foot has met the floor
 cdef double LONGEST_SWING = 2.5     # m of path
 cdef double RECOVERY = 1.0          # s for a planted foot to show the belt's speed again
 cdef double CARRIED = 0.08          # m
@@ -73,10 +74,12 @@ cdef class AnkleCheck:
                 fastest, peak = max(fastest, motion.speed), max(peak, motion.peak)
             else:
                 motion.other_path += moved[1 - foot]
-            # A foot may sink onto the floor at some speed, but one in the air has to ease off.
+            # The floor may stop a foot at any speed, but one in the air has to ease off.
             gentle[foot] = motion.step < 1.8 * self.resolution or CREEP + LANDING * motion.peak > (
                 motion.speed if feed.ankle[foot][2] > feed.ankle[1 - foot][2] + IN_THE_AIR
                 else motion.level_speed)
+            gentle[foot] |= (feed.ankle[foot][2] < self.previous.ankle[foot][2] - moved[foot] / 20
+                             and fabs(feed.ankle[foot][2] - feed.ankle[1 - foot][2]) < TOUCHDOWN)
             motion.frozen |= feed.time - motion.at > PATIENCE and (
                 belt_speed > RUNNING_BELT and motion.step > 0 or motion.other_path > LONGEST_SWING
                 or not gentle[foot] and feed.ankle[foot][2] > feed.ankle[1 - foot][2] + IN_THE_AIR)

@@ -32,8 +32,8 @@ cdef class CrossCheck:
                          bint resting) noexcept nogil:
         cdef const Viewpoint* view = &terrain.view
         cdef Trunk trunk
-        self.scene.observe(taken, &sighting.camera_to_ground, &view.camera, view.heading,
-                           &terrain.landmarks, resting)
+        self.scene.observe(taken, &sighting.camera_to_ground, sighting.travel, &view.camera,
+                           view.heading, &terrain.landmarks, resting)
         self.view_faults = self.scene.faults
         if sighting.has_wearer and not sighting.by_pelvis:
             trunk.place[:] = [view.camera.position[0], view.camera.position[1]]

@@ -18,6 +18,7 @@ cdef struct Track:              # of a landmark
     Landmark last
     float approach              # m nearer than the pose explains, since the feet came to rest
     float mean_approach
+    float missed                # s since it was last found
     int slipped                 # frames in a row
     bint anchored               # the rest is as it was when the track was anchored
     double place[2]             # ground frame
@@ -34,6 +35,7 @@ cdef class SceneCheck:
 
     cdef Attitude fed, seen
     cdef Attitude fed_before, seen_before   # when the fed one last changed
+    cdef double place_before[2]         # ... in the feed's frame
     cdef double fed_motion              # the most since then
     cdef double fed_moved_at, swaying_since, stuck_until
 
@@ -42,12 +44,13 @@ cdef class SceneCheck:
     cdef double suspected_for           # m of walking
     cdef double in_view_for             # ... until what was last in view has been passed
 
-    # `fed` is the pose as given, and `seen` as the floor corrected it. Sets `faults`.
-    cdef void observe(self, double taken, const Pose* fed, const Pose* seen, const float* heading,
-                      const Landmarks* landmarks, bint resting) noexcept nogil
+    # `fed` is the pose as given, and `seen` as the floor corrected it. `belt` is the belt's travel.
+    cdef void observe(self, double taken, const Pose* fed, const double* belt, const Pose* seen,
+                      const float* heading, const Landmarks* landmarks,
+                      bint resting) noexcept nogil
     cdef void restart(self) noexcept nogil
 
-    cdef bint sways(self, double taken, double elapsed, const Pose* fed,
+    cdef bint sways(self, double taken, double elapsed, const Pose* fed, const double* belt,
                     const Pose* seen) noexcept nogil
     cdef void follow(self, const Landmarks* landmarks, const double* camera,
                      double elapsed) noexcept nogil

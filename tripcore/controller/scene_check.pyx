@@ -21,12 +21,13 @@ cdef struct Rules:              # m, s, rad
     float yaw_error             # more for each m of range
     float least_slip, most_slip     # for each m walked: a heading 10 to 45 degrees off
     float proof, stretch        # walked, to clear a suspicion and to anchor a track anew
+    double patience             # for a landmark to show again
     double suspicion, blind     # walked, for one to lapse and for a thing to be passed
 
 cdef Rules RULES = Rules(
     tilt=0.021, rise=0.02, still=0.4, wander=2.5, smoothing=0.07, lag=0.15, steady=2, travel=0.085,
     travel_noise=0.02, same=0.12, knock=0.8, slip=0.04, yaw_error=0.04, least_slip=0.18,
-    most_slip=0.8, proof=0.6, stretch=1.2, suspicion=5, blind=1.0)
+    most_slip=0.8, proof=0.6, stretch=1.2, patience=0.5, suspicion=5, blind=1.0)
 
 
 cdef inline void smooth(Attitude* attitude, const Pose* camera, double gain) noexcept nogil:
@@ -63,8 +64,9 @@ cdef class SceneCheck:
         self.started, self.count, self.faults = False, 0, self.faults & POSE_MISMATCH
         self.stuck_until = -INFINITY
 
-    cdef void observe(self, double taken, const Pose* fed, const Pose* seen, const float* heading,
-                      const Landmarks* landmarks, bint resting) noexcept nogil:
+    cdef void observe(self, double taken, const Pose* fed, const double* belt, const Pose* seen,
+                      const float* heading, const Landmarks* landmarks,
+                      bint resting) noexcept nogil:
         cdef double elapsed = taken - self.taken, walked = 0
         cdef float angle = atan2f(heading[1], heading[0])
         cdef int nearing = 0, slipping = 0, vote, index
@@ -89,7 +91,7 @@ cdef class SceneCheck:
                 nearing += 1
             vote = self.slip(track, fed.position)
             slipping += vote
-        if self.sways(taken, elapsed, fed, seen) or nearing:
+        if self.sways(taken, elapsed, fed, belt, seen) or nearing:
             self.stuck_until = taken + RULES.steady
 
         walked *= not resting
@@ -99,14 +101,19 @@ cdef class SceneCheck:
         self.faults = (FEED_STUCK * (taken < self.stuck_until)
                        | POSE_MISMATCH * (self.suspected_for > 0 and self.in_view_for > 0))
 
-    cdef bint sways(self, double taken, double elapsed, const Pose* fed,
+    cdef bint sways(self, double taken, double elapsed, const Pose* fed, const double* belt,
                     const Pose* seen) noexcept nogil:
         cdef double gain = 1 - exp(-elapsed / RULES.smoothing)
+        # A pose that travels is alive, and may come to a ramp. A belt's travel shows nothing.
+        cdef double[2] place = [fed.position[0] - belt[0], fed.position[1] - belt[1]]
+        cdef double gone = hypot(place[0] - self.place_before[0],
+                                 place[1] - self.place_before[1]) / RULES.travel
         smooth(&self.fed, fed, gain)
         smooth(&self.seen, seen, gain)
-        self.fed_motion = max(self.fed_motion, motion(&self.fed, &self.fed_before))
+        self.fed_motion = max(self.fed_motion, motion(&self.fed, &self.fed_before), gone)
         if gain == 1 or self.fed_motion > RULES.still:
             self.fed_before, self.fed_moved_at, self.fed_motion = self.fed, taken, 0
+            self.place_before = place
         if taken - self.fed_moved_at <= RULES.lag:
             self.seen_before = self.seen
         if motion(&self.seen, &self.seen_before) < 1 + RULES.wander * self.fed_motion:
@@ -126,7 +133,7 @@ cdef class SceneCheck:
         cdef const Landmark* last
         cdef Track* track
         cdef float turn, nearest
-        cdef int index, old, knocked
+        cdef int index, old, knocked, earlier_count = self.count
         for old in range(self.count):
             taken[old] = False
             move_view(&earlier[old].last, camera[0] - self.camera[0], camera[1] - self.camera[1])
@@ -142,8 +149,8 @@ cdef class SceneCheck:
                     if (not taken[old] and turn < nearest
                             and fabsf(landmark.range - last.range) < RULES.same
                             and (turn * last.range < RULES.same + last.width / 2 if not knocked
-                                 else last.whole and landmark.whole and not last.may_move
-                                 and fabsf(landmark.width - last.width) < RULES.same)):
+                                 else earlier[old].anchored and landmark.whole and not last.may_move
+                                 and fabsf(landmark.width - earlier[old].width) < RULES.same)):
                         sources[index], nearest = old, turn
                 if sources[index] >= 0:
                     taken[sources[index]] = True
@@ -156,9 +163,15 @@ cdef class SceneCheck:
                 track.approach += (track.last.range - landmark.range) * track.last.faced
                 track.mean_approach += (track.approach - track.mean_approach) * min(
                     elapsed / RULES.lag, 1)
-                # Part of it has come into view, or something has joined it.
-                track.anchored &= fabsf(landmark.width - track.width) < RULES.same + track.width / 3
-            track.last = landmark[0]
+            track.last, track.missed = landmark[0], 0
+        # Noise hides a thing in some frames.
+        for old in range(earlier_count):
+            track = &earlier[old]
+            if (not taken[old] and track.anchored and track.missed + elapsed < RULES.patience
+                    and self.count < MAX_LANDMARKS):
+                track.missed += elapsed
+                self.tracks[self.count] = track[0]
+                self.count += 1
 
     cdef int slip(self, Track* track, const double* camera) noexcept nogil:
         """1 if the landmark has slipped, -1 if it has held its place for long enough, or 0."""
@@ -169,8 +182,12 @@ cdef class SceneCheck:
         cdef float walked = hypot(camera[0] - track.camera[0], camera[1] - track.camera[1])
         cdef float x = place[0] - track.place[0], y = place[1] - track.place[1]
         cdef float aside = fabsf(y * cosine - x * sine), along = fabsf(x * cosine + y * sine)
-        if not (track.anchored and landmark.whole and walked < RULES.stretch):
-            track.anchored, track.slipped, track.place = landmark.whole, 0, place
+        if track.missed or not landmark.whole:
+            return 0
+        # A change of width: part of it has come into view, or something has joined it.
+        if not (track.anchored and walked < RULES.stretch
+                and fabsf(landmark.width - track.width) < RULES.same + track.width / 3):
+            track.anchored, track.slipped, track.place = True, 0, place
             track.width = landmark.width
             track.camera[:] = [camera[0], camera[1]]
             track.range, track.bearing = landmark.range, landmark.bearing

@@ -48,6 +48,7 @@ cdef class Stepper:
     cdef bint has_pelvis_rotation
     cdef void land(self, int side) noexcept nogil
     cdef int swinging_foot(self) noexcept nogil
+    cdef bint stands(self) noexcept nogil
     cdef int choices(self, const Feet* feet, int side, const Plan* plan,
                      Footstep* out) noexcept nogil
     cdef void weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil

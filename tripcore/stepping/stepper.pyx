@@ -26,6 +26,7 @@ cdef struct Rules:
     float plan_spread[3]        # m by which an exoskeleton misses its plan, on each axis
     float seen_share            # of a swing's time, from stirring to landing
     float shortest              # m, of a stride
+    float widest                # m between the ankles, one before the other
     float backward              # m; a longer step back is not predicted
     float overlap               # m that a foot may go while the other has yet to land
     float stair                 # m between the feet's heights; a ramp of 8% stays below
@@ -33,8 +34,8 @@ cdef struct Rules:
 
 cdef Rules RULES = Rules(
     trigger=0.1, least_passing=0.2, least_choice=0.15, unforeseen=0.01,
-    plan_spread=[0.015, 0.012, 0.005], seen_share=0.88, shortest=0.05, backward=0.15, overlap=0.3,
-    stair=0.12, pause=0.3)
+    plan_spread=[0.015, 0.012, 0.005], seen_share=0.88, shortest=0.05, widest=0.7, backward=0.15,
+    overlap=0.3, stair=0.12, pause=0.3)
 
 
 cdef inline float ahead_of(const Feet* feet, int side) noexcept nogil:
@@ -144,12 +145,18 @@ cdef class Stepper:
             return feet[RIGHT].state == SWINGING
         return NO_FOOT
 
+    cdef bint stands(self) noexcept nogil:
+        cdef const Foot* feet = self.footprints.feet
+        return self.footprints.now - max(feet[LEFT].landed_at, feet[RIGHT].landed_at) > RULES.pause
+
     cdef int choices(self, const Feet* feet, int side, const Plan* plan,
                      Footstep* out) noexcept nogil:
         """The steps that this foot may take, with their probabilities. There is always one."""
         cdef const Pattern* usual = &self.pattern
         cdef float behind = ahead_of(feet, side), along
         cdef float closes = usual.closes if behind > side_by_side() else 0
+        cdef bint leads = behind < -side_by_side()
+        cdef bint standing = self.stands() and self.swinging_foot() != 1 - side
         cdef const Estimate* length
         cdef Footstep step
         cdef int count = 0, closing
@@ -172,13 +179,16 @@ cdef class Stepper:
         step.clearance, step.clearance_spread = usual.clearance.mean, spread_of(&usual.clearance)
         for closing in range(1 + (closes > 0)):
             length = &usual.closing if closing else &usual.length
-            along = max(behind + length.mean, <float>0)
+            along = behind + length.mean
+            if leads and standing:
+                along = max(along, min(length.mean, behind + RULES.widest))
+            along = max(along, <float>0)
             aim(&step, feet.ahead, along, usual.veer.mean * along)
             step.spread[ALONG] = hypotf(spread_of(length), feet.spread[1 - side])
             step.spread[ACROSS] = max(along, <float>0.3) * hypotf(spread_of(&usual.veer),
                                                                   self.heading.doubt)
             step.weight = closes if closing else max(1 - closes, RULES.least_passing)
-            # A foot that already leads by a whole step has nowhere to go.
+            # In walking, a foot that already leads by a whole step has nowhere to go.
             step.weight *= 1 if along + spread_of(length) > 2 * RULES.shortest else RULES.unforeseen
             out[count] = step
             count += 1
@@ -275,8 +285,7 @@ cdef class Stepper:
         if fabs(feet.ankle[LEFT][2] - feet.ankle[RIGHT][2]) > RULES.stair:
             return GAIT_UNPREDICTABLE
         if moving == NO_FOOT:
-            return STANDING * (self.footprints.now - max(
-                foot[LEFT].landed_at, foot[RIGHT].landed_at) > RULES.pause)
+            return STANDING * self.stands()
         cdef const double* ankle = foot[moving].point[ANKLE]
         cdef float onward = ((ankle[0] - feet.ankle[moving][0]) * feet.ahead[0]
                              + (ankle[1] - feet.ankle[moving][1]) * feet.ahead[1])

@@ -11,11 +11,12 @@ from tripcore.terrain.viewpoint cimport on_belt
 cdef enum:
     RUN_UP = 4                  # rows of floor from which a change is abrupt
     FREE = -1                   # in place of a row: the column shows floor, or
-    HIDDEN = -2                 # ... it begins on something, or passes the wearer
+    HIDDEN = -2                 # ... it begins on something, or on the wearer
 
 # Metres.
 cdef float STEP = 0.02, STEP_PER_METRE = 0.01       # of height, for each m of depth
 cdef float FARTHEST = 2.6, JOINED = 0.15, DEEPEST_THING = 0.4
+cdef float SPECK = 0.04, SPECK_PER_METRE = 0.025    # of width, that noise can have
 cdef float TALL = 0.45, NARROW = 1.0
 cdef float DISTINCT = 1.7       # steps
 cdef float UNMATCHED = 0.08     # share of the image, at its sides, that one imager may not see
@@ -35,7 +36,8 @@ cdef vectorised scan_row(floats_in heights, floats_in depth, Py_ssize_t columns,
         step = STEP + STEP_PER_METRE * depth[u]
         met = ((max(own, beyond) < none) & (own * beyond > zero)
                & (min(fabsf(own), fabsf(beyond)) > step))
-        hidden = (depth[u] < zero) | (met & (fabsf(before) > step * <float>0.5) & (before < none))
+        hidden = met & ((depth[u - RUN_UP * up] < zero)
+                        | (fabsf(before) > step * <float>0.5) & (before < none))
         rows[u] = rows[u] if rows[u] != FREE else HIDDEN if hidden else row if met else FREE
 
 
@@ -113,8 +115,8 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
             continue
         middle = (first + last) // 2
         middle = middle if rows[middle] >= 0 else nearest
-        open_first = ends_unseen(rows, points, first, -1, columns)
-        open_last = ends_unseen(rows, points, last, 1, columns)
+        open_first = ends_unseen(samples, rows, points, first, -1)
+        open_last = ends_unseen(samples, rows, points, last, 1)
         first_bearing = atan2f(points[first].y, points[first].x)
         turn = wrapped(atan2f(points[last].y, points[last].x) - first_bearing)
         landmark = &out.found[out.count]
@@ -122,6 +124,8 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
         landmark.nearest_bearing = atan2f(points[nearest].y, points[nearest].x)
         landmark.width = sqrtf((points[last].x - points[first].x) ** 2
                                + (points[last].y - points[first].y) ** 2)
+        if landmark.width < SPECK + SPECK_PER_METRE * landmark.range:
+            continue
         top = height_of(samples, &rays, height, heights, middle, rows[middle], up,
                         points[middle].range)
         # Of a low thing, only stretches rise above the noise, and they come and go.
@@ -135,9 +139,10 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
         out.count += 1
 
 
-cdef inline bint ends_unseen(const int* rows, const Point* points, int end, int way,
-                             int columns) noexcept nogil:
+cdef inline bint ends_unseen(Samples samples, const int* rows, const Point* points, int end,
+                             int way) noexcept nogil:
     """The thing may go on behind something nearer, or out of the image or the range."""
-    cdef int u = min(max(end + 3 * way, 0), columns - 1)
-    return (rows[u] == HIDDEN or points[end].range > FARTHEST - JOINED
+    cdef int u = min(max(end + 3 * way, 0), samples.columns - 1)
+    return (rows[u] == HIDDEN or samples.depth[rows[end] * samples.columns + u] < 0
+            or points[end].range > FARTHEST - JOINED
             or rows[u] >= 0 and points[u].range < points[end].range + JOINED)

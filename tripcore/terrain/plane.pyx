@@ -165,7 +165,7 @@ cdef class PlaneFit:
                         and point[0] * point[0] + point[1] * point[1] < FURTHEST * FURTHEST):
                     probes.x[count], probes.y[count], probes.z[count] = point[0], point[1], point[2]
                     probes.weight[count] = 1 / max(at[0] * at[0], NEAREST * NEAREST)
-                    rough += fabsf(left + right - 2 * at[0]) > rounding
+                    rough += fabsf(4 * left * right / (left + right) - 2 * at[0]) > rounding
                     count += 1
         probes.count = count
         memset(&probes.weight[0] + count, 0, (MAX_PROBES - count) * sizeof(float))

@@ -1,7 +1,7 @@
 # Notices a camera that shows the same few images again.
 #
 # A sensor's noise cannot repeat. A rendered image can, but not once the pose says that the camera
-# has tilted, risen, or moved past something in view.
+# has tilted, risen or travelled.
 from libc.math cimport fabs, hypot
 from libc.stdint cimport uint64_t
 
@@ -19,8 +19,8 @@ cdef struct Repeats:
     bint stale                  # this image cannot show where the camera now is
 
 
-cdef inline bint is_frozen(Repeats* repeats, uint64_t fingerprint, const Pose* camera, bint noisy,
-                           bint shows_things) noexcept nogil:
+cdef inline bint is_frozen(Repeats* repeats, uint64_t fingerprint, const Pose* camera,
+                           bint noisy) noexcept nogil:
     cdef const Pose* first = &repeats.camera
     cdef double tilt = 0
     cdef bint repeated = False
@@ -36,7 +36,7 @@ cdef inline bint is_frozen(Repeats* repeats, uint64_t fingerprint, const Pose* c
         tilt += fabs(camera.rotation[2][k] - first.rotation[2][k])
     repeats.count = min(repeats.count + 1, <int>NOISY_REPEATS)
     repeats.stale |= tilt > 0.05 or fabs(camera.position[2] - first.position[2]) > 0.04 or (
-        shows_things and hypot(camera.position[0] - first.position[0],
-                               camera.position[1] - first.position[1]) > 0.05)
+        hypot(camera.position[0] - first.position[0],
+              camera.position[1] - first.position[1]) > 0.05)
     return repeats.count >= (MOVED_REPEATS if repeats.stale else NOISY_REPEATS) and (
         noisy or repeats.stale)

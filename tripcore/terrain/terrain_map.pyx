@@ -126,7 +126,7 @@ cdef class TerrainMap:
         if not self.plane.fit(self.samples, camera):
             return NO_FLOOR
         return CAMERA_FROZEN * is_frozen(&self.repeats, self.samples.fingerprint, camera,
-                                         self.plane.noisy, self.landmarks.count > 0)
+                                         self.plane.noisy)
 
     cdef void move_to(self, const Viewpoint* view) noexcept nogil:
         self.view = view[0]
