@@ -10,7 +10,7 @@ from tripcore.walk import Walk
 from tripcore.walker.evidence import Match
 from tripcore.walker.gallery import Gallery
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = [
     "Controller",
     "Gallery",

@@ -23,7 +23,7 @@ def main(arguments):
                 reading = time.monotonic(), sum(process.cpu_times()[:2]), memory
                 readings.setdefault((name, process.pid), []).append(reading)
         time.sleep(PERIOD)
-    # The very last reading is left out: it may catch the demo scoring the whole walk.
+    # The very last reading is left out: it may catch the processes as they end.
     for (name, _), (first, *_, last, _) in readings.items():
         cores = (last[1] - first[1]) / (last[0] - first[0])
         print(f"{name:12} {cores:.3f} cores, {first[2]:.0f} MB at first and {last[2]:.0f} at last")

@@ -11,6 +11,7 @@ from bridge.labfiles import read_walk
 from bridge.loop.clock import SenderClock
 from bridge.loop.mistakes import REASON_CURES
 from bridge.wire.messages import pack_feet
+from firmware_sim.camera import SimulatedCamera
 from firmware_sim.evaluation import ankles_only
 from firmware_sim.scenarios.breakdowns import BREAKDOWNS
 from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, play
@@ -18,7 +19,7 @@ from firmware_sim.scenarios.trials import Obstacle, Subject, Trial
 from firmware_sim.scene import Box, Scene
 from firmware_sim.walks import generated_walk, in_ground_frame
 from firmware_sim.walks.frames import moved
-from tests.controller.walking import SPEED, Stroll, box_in_the_way
+from tests.controller.walking import SMALL, SPEED, Stroll, box_in_the_way
 from tests.gait.walks import noisy, pushed
 from tests.loop import rig
 from tests.stepping.wearer import Wearer, levels
@@ -51,9 +52,7 @@ def test_a_breakdown_is_named_is_no_miss_and_passes(name, on_belt):
     t, log, contact = played(BREAKDOWNS[name].during(5, 8), on_belt)
     assert (log["level"][(t > 3) & (t < 5)] == Level.CLEAR).all()
     named = (log["reasons"] & NAMED[name]) > 0
-    assert (
-        5 <= t[named][0] < 6.2
-    )  # a foot that sticks in stance has a step's time before it should move
+    assert 5 <= t[named][0] < 6.2  # a foot that sticks in stance need not move for a step
     assert all(
         reason in REASON_CURES for reason in Reason(int(log["reasons"][named][0])) & NAMED[name]
     )
@@ -66,6 +65,13 @@ def test_a_pose_that_was_wrong_from_the_start(name):
     t, log, contact = played(BREAKDOWNS[name].during(0), False)
     assert Level.CLEAR not in log["level"][(t > contact - 1) & (t < contact)]
     assert log["reasons"][t < contact - 1][-1] & Reason.POSE_MISMATCH
+
+
+def test_an_exact_image_of_bare_floor_cannot_travel():
+    wearer = Wearer(rocking=0, tilt=0)
+    bare = SimulatedCamera(SMALL, noisy=False).render(Scene([]), 0, wearer.path.pose(0))
+    wearer.camera.render = lambda *_: bare
+    assert Reason.CAMERA_FROZEN in wearer.until_trigger(3).reasons
 
 
 def test_encoders_at_rest_are_standing_while_the_trunk_tilts():
@@ -163,9 +169,10 @@ def test_stepping_high_along_y_is_not_another_axis():
 
 
 def test_feet_that_a_suit_crosses_by_7_cm_still_walk_forward(data):
+    """By 6 cm on average, and by over 7 cm in one step of five."""
     walk = in_ground_frame(ankles_only(read_walk(data / "walks/wbds_01_T01.npz")))
     apart = np.mean(walk.left_ankle - walk.right_ankle, axis=0)[1]
-    reasons = reasons_in(replace(walk, left_ankle=walk.left_ankle - [0, apart + 0.06, 0]))  # ± 1.3 cm
+    reasons = reasons_in(replace(walk, left_ankle=walk.left_ankle - [0, apart + 0.06, 0]))
     assert not reasons & (Reason.FEET_SWAPPED | Reason.GAIT_UNPREDICTABLE)
 
 

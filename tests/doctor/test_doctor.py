@@ -14,7 +14,7 @@ from firmware_sim.walks import generated_walk
 from firmware_sim.xsens_computer import play
 from tests.loop.rig import udp
 from tripcore import Walk
-from tripcore.pose.calibration import Calibration
+from tripcore.pose.calibration import Calibration, mount
 from tripcore_cli.doctor import equipment, machine, rehearsal
 
 QUIET = {
@@ -143,6 +143,14 @@ def test_calibration(tmp_path):
     assert equipment.calibration(camera).result == "fail"
     Calibration().save(camera.calibration)
     assert equipment.calibration(camera).result == "ok"
+
+
+def test_the_blind_ground_and_the_tilt_that_closes_it(tmp_path):
+    blind = equipment.view_of_toes(Camera())
+    assert blind.result == "warn" and "57 degrees" in blind.cure
+    camera = Camera(calibration=tmp_path / "camera.npz")
+    Calibration(mount(degrees_down=57)).save(camera.calibration)
+    assert equipment.view_of_toes(camera).result == "ok"
 
 
 def test_a_view_port_in_use():

@@ -86,6 +86,14 @@ do
     verdict = client.step(t, left, right);
 until verdict.level == 1 || t > 60
 result.flowing = verdict;
+client.plan(1, 0.3, 1, 0.05);
+do
+    pause(0.01);
+    t = toc(started);
+    [left, right] = tripcore_example_feet(t);
+    verdict = client.step(t, left, right);
+until verdict.plan == 1 || t > 70
+result.planned = verdict;
 client.accept_simulated = false;
 result.simulated = client.step(toc(started), left + 1e-4, right);
 client.accept_simulated = true;
@@ -107,4 +115,5 @@ def test_the_matlab_client_and_example(closer, tmp_path):
     assert (flowing["command_number"], flowing["command_accepted"]) == (41, 1)
     assert flowing["belt_velocity"] == [-0.8, 0]
     assert result["simulated"]["level"] == result["paused"]["level"] == Level.UNKNOWN
+    assert result["planned"]["plan"] == 1
     assert printed.count(" s  ") == 2

@@ -74,6 +74,11 @@ def test_a_scene_is_met_unless_the_advice_is_followed(cli, scene, tmp_path):
     assert (tmp_path / "scene.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_suite_scores_an_exoskeletons_gaits_apart(cli):
+    gaits = json.loads(cli("sim", "--small", "--json", "--planned").stdout)["exoskeleton_gaits"]
+    assert gaits
+
+
 def test_the_suite_prints_a_table_and_draws(cli, data, tmp_path):
     walk = data / "walks" / "gaitalytics_01_treadmill.npz"
     done = cli("sim", walk, "--small", "--plot", tmp_path / "suite.png")

@@ -52,6 +52,13 @@ def test_either_foot_may_go_first_from_side_by_side(y):
     assert verdict.level == Level.CAUTION and verdict.hazard.foot == ("left" if y > 0 else "right")
 
 
+def test_the_leading_foot_may_go_first_after_a_stand():
+    wearer = Wearer(length=0.3)
+    wearer.put(0.12, length=0.1, width=0.1, y=wearer.steps[ARRIVED].other[1] * 1.4)
+    verdict = wearer.until_trigger()
+    assert verdict.level == Level.CAUTION and verdict.hazard.foot != wearer.side()
+
+
 def test_the_lengths_checked_are_the_wearers_own():
     def level(length):
         wearer = Wearer(9, {8: 2}, length=length)
