@@ -68,7 +68,8 @@ def misses(options):
                     first = t.searchsorted(contact - before)
                     noticed = np.append(~clear[first:-1], True).argmax()
                     pelvis = in_ground_frame(run.walk).pelvis[[first, first + noticed], :2]
-                    delays.append((noticed / 60, np.linalg.norm(pelvis[1] - pelvis[0])))
+                    if clear[first - 1]:
+                        delays.append((noticed / 60, np.linalg.norm(pelvis[1] - pelvis[0])))
                     if missed[-1]:
                         print(f"missed: {name}, slow={slow}, {feed}, seed {seed}, {before:.1f} s")
             seconds, metres = np.percentile(delays, [50, 95], axis=0).T

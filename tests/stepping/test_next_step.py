@@ -59,6 +59,16 @@ def test_the_leading_foot_may_go_first_after_a_stand():
     assert verdict.level == Level.CAUTION and verdict.hazard.foot != wearer.side()
 
 
+@pytest.mark.parametrize("planned", [False, True])
+def test_a_foot_may_turn_into_what_is_beside_its_toes(planned):
+    wearer = Wearer(pattern="step-to")
+    wearer.put(-0.08, length=0.08, width=0.1, y=0.11 + 0.16)
+    wearer.until_trigger(before=0.3)
+    if planned:
+        wearer.controller.plan_step("left", -0.04, 1, 0.05)
+    assert wearer.tick().level == Level.CAUTION
+
+
 def test_the_lengths_checked_are_the_wearers_own():
     def level(length):
         wearer = Wearer(9, {8: 2}, length=length)

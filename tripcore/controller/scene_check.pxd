@@ -2,7 +2,7 @@
 #
 #   the floor tilts or sinks, while the pose holds still           FEED_STUCK
 #   what is in view comes nearer, while the feet rest              FEED_STUCK
-#   what is in view slips sideways over the ground                 POSE_MISMATCH
+#   what is in view slips aside, or the heading leaps              POSE_MISMATCH
 #
 # A slip means a wrong heading, which an empty floor neither shows nor minds. So it stays suspected
 # while anything is in view, until something is seen to hold its place.
@@ -19,6 +19,7 @@ cdef struct Track:              # of a landmark
     float approach              # m nearer than the pose explains, since the feet came to rest
     float mean_approach
     float missed                # s since it was last found
+    int seen, jumped            # frames in which it was found: in all, and since it leapt aside
     int slipped                 # frames in a row
     bint anchored               # the rest is as it was when the track was anchored
     double place[2]             # ground frame

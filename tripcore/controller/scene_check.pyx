@@ -22,12 +22,16 @@ cdef struct Rules:              # m, s, rad
     float least_slip, most_slip     # for each m walked: a heading 10 to 45 degrees off
     float proof, stretch        # walked, to clear a suspicion and to anchor a track anew
     double patience             # for a landmark to show again
+    float leap, spin            # of the heading, beyond what so many rad/s² can turn a trunk
+    float small                 # a wider thing's ends are vague, and a knock leaves it in the way
+    int sightings               # in which noise may feign one
     double suspicion, blind     # walked, for one to lapse and for a thing to be passed
 
 cdef Rules RULES = Rules(
     tilt=0.021, rise=0.02, still=0.4, wander=2.5, smoothing=0.07, lag=0.15, steady=2, travel=0.085,
     travel_noise=0.02, same=0.12, knock=0.8, slip=0.04, yaw_error=0.04, least_slip=0.18,
-    most_slip=0.8, proof=0.6, stretch=1.2, patience=0.5, suspicion=5, blind=1.0)
+    most_slip=0.8, proof=0.6, stretch=1.2, patience=2,
+    small=0.5, sightings=2, leap=0.15, spin=40, suspicion=5, blind=1.0)
 
 
 cdef inline void smooth(Attitude* attitude, const Pose* camera, double gain) noexcept nogil:
@@ -55,6 +59,40 @@ cdef inline void move_view(Landmark* landmark, float x, float y) noexcept nogil:
                               range_ * cosf(landmark.bearing) - x)
 
 
+cdef inline bint overlap(const Landmark* one, const Landmark* other) noexcept nogil:
+    return fabsf(one.range - other.range) < 3 * RULES.same and (
+        fabsf(wrapped(one.bearing - other.bearing)) * max(one.range, other.range)
+        < (one.width + other.width) / 2)
+
+
+cdef inline bint is_known(const Landmark* found, const Track* tracks, int count) noexcept nogil:
+    """Noise breaks a wide thing into pieces, which come and go."""
+    cdef int index
+    for index in range(count):
+        if overlap(found, &tracks[index].last):
+            return True
+    return False
+
+
+cdef inline bint is_gone(const Landmark* lost, const Landmarks* landmarks) noexcept nogil:
+    cdef int index
+    for index in range(landmarks.count):
+        if overlap(lost, &landmarks.found[index]):
+            return False
+    return True
+
+
+cdef inline bint has_jumped(const Track* track, const Landmark* found, float turn,
+                            float turning) noexcept nogil:
+    """Whether that may be the same thing, or a part of it, as a knocked camera would see it."""
+    cdef float further = found.range - track.last.range
+    return (track.anchored and track.seen > 2 * RULES.sightings and track.width < RULES.small
+            and found.distinct and not track.last.may_move
+            and -RULES.same < further < RULES.same + (not found.whole) * track.width / 2
+            and found.width < track.width + RULES.same
+            and (turn - RULES.lag * turning) * found.range > RULES.slip + track.width / 2)
+
+
 cdef class SceneCheck:
     def __cinit__(self):
         self.restart()
@@ -68,7 +106,7 @@ cdef class SceneCheck:
                       const float* heading, const Landmarks* landmarks,
                       bint resting) noexcept nogil:
         cdef double elapsed = taken - self.taken, walked = 0
-        cdef float angle = atan2f(heading[1], heading[0])
+        cdef float angle = atan2f(heading[1], heading[0]), turn
         cdef int nearing = 0, slipping = 0, vote, index
         cdef Track* track
         if not (self.started and 0 < elapsed < RULES.steady):
@@ -76,8 +114,9 @@ cdef class SceneCheck:
             self.stuck_until = min(self.stuck_until, taken + RULES.steady)
         else:
             walked = hypot(fed.position[0] - self.camera[0], fed.position[1] - self.camera[1])
-            self.turning = max(fabsf(wrapped(angle - self.heading)) / elapsed,
-                               self.turning * exp(-elapsed / RULES.lag))
+            turn = fabsf(wrapped(angle - self.heading))
+            slipping = turn > RULES.leap + (self.turning + RULES.spin * elapsed / 2) * elapsed
+            self.turning = max(turn / elapsed, self.turning * exp(-elapsed / RULES.lag))
         self.follow(landmarks, fed.position, elapsed)
         self.taken, self.heading = taken, angle
         self.camera[:] = [fed.position[0], fed.position[1]]
@@ -140,20 +179,22 @@ cdef class SceneCheck:
         for knocked in range(2):
             for index in range(landmarks.count):
                 landmark, nearest = &landmarks.found[index], RULES.knock
-                if knocked and sources[index] >= 0:
+                if knocked and (sources[index] >= 0 or is_known(landmark, earlier, self.count)):
                     continue
                 sources[index] = -1
                 for old in range(self.count):
                     last = &earlier[old].last
                     turn = fabsf(wrapped(landmark.bearing - last.bearing))
-                    if (not taken[old] and turn < nearest
-                            and fabsf(landmark.range - last.range) < RULES.same
-                            and (turn * last.range < RULES.same + last.width / 2 if not knocked
-                                 else earlier[old].anchored and landmark.whole and not last.may_move
-                                 and fabsf(landmark.width - earlier[old].width) < RULES.same)):
+                    if not taken[old] and turn < nearest and (
+                            has_jumped(&earlier[old], landmark, turn, self.turning)
+                            and is_gone(last, landmarks) if knocked
+                            else fabsf(landmark.range - last.range) < RULES.same
+                            and turn * last.range < RULES.same + last.width / 2):
                         sources[index], nearest = old, turn
                 if sources[index] >= 0:
                     taken[sources[index]] = True
+                    track = &earlier[sources[index]]
+                    track.jumped = not track.jumped if knocked else track.jumped + (track.jumped > 0)
         self.count = landmarks.count
         for index in range(self.count):
             track, landmark = &self.tracks[index], &landmarks.found[index]
@@ -164,10 +205,11 @@ cdef class SceneCheck:
                 track.mean_approach += (track.approach - track.mean_approach) * min(
                     elapsed / RULES.lag, 1)
             track.last, track.missed = landmark[0], 0
-        # Noise hides a thing in some frames.
+            track.seen = min(track.seen + 1, 1000)
+        # Noise, or a leg, hides a thing in some frames.
         for old in range(earlier_count):
             track = &earlier[old]
-            if (not taken[old] and track.anchored and track.missed + elapsed < RULES.patience
+            if (not taken[old] and track.last.distinct and track.missed + elapsed < RULES.patience
                     and self.count < MAX_LANDMARKS):
                 track.missed += elapsed
                 self.tracks[self.count] = track[0]
@@ -182,6 +224,9 @@ cdef class SceneCheck:
         cdef float walked = hypot(camera[0] - track.camera[0], camera[1] - track.camera[1])
         cdef float x = place[0] - track.place[0], y = place[1] - track.place[1]
         cdef float aside = fabsf(y * cosine - x * sine), along = fabsf(x * cosine + y * sine)
+        if track.jumped > RULES.sightings:
+            track.anchored, track.jumped = False, 0
+            return 1
         if track.missed or not landmark.whole:
             return 0
         # A change of width: part of it has come into view, or something has joined it.
@@ -197,7 +242,8 @@ cdef class SceneCheck:
         cdef float allowed = (
             RULES.slip + RULES.yaw_error * (track.range + landmark.range / 2)
             + min(walked / track.range, fabsf(wrapped(landmark.bearing - track.bearing)))
-            * landmark.width / 2
+            * landmark.width / 2 + fabsf(landmark.width - track.width) / 2
+            + max(landmark.width - RULES.small, 0) / 3
             + RULES.lag / 3 * (track.turning * track.range + self.turning * landmark.range))
         if aside > max(allowed, RULES.least_slip * walked) and along < RULES.same + aside / 2 and (
                 not landmark.may_move or aside < RULES.most_slip * walked):

@@ -16,7 +16,7 @@ from tripcore.stepping.pattern cimport (Estimate, Move, curve_at, learn_step, pl
 from tripcore.stepping.plan cimport NO_FOOT, impossible_value
 
 cdef enum:
-    CHOICES = 4                 # of one foot: passing, closing, repeating, and anything else
+    CHOICES = 4                 # of one foot: passing, closing or turning, repeating, any other
 
 cdef struct Rules:
     float trigger               # s from a verdict to the earliest lift of a resting foot
@@ -27,6 +27,7 @@ cdef struct Rules:
     float seen_share            # of a swing's time, from stirring to landing
     float shortest              # m, of a stride
     float widest                # m between the ankles, one before the other
+    float on_the_spot, turn     # m and rad, of a step that turns
     float backward              # m; a longer step back is not predicted
     float overlap               # m that a foot may go while the other has yet to land
     float stair                 # m between the feet's heights; a ramp of 8% stays below
@@ -35,7 +36,7 @@ cdef struct Rules:
 cdef Rules RULES = Rules(
     trigger=0.1, least_passing=0.2, least_choice=0.15, unforeseen=0.01,
     plan_spread=[0.015, 0.012, 0.005], seen_share=0.88, shortest=0.05, widest=0.7, backward=0.15,
-    overlap=0.3, stair=0.12, pause=0.3)
+    on_the_spot=0.15, turn=0.6, overlap=0.3, stair=0.12, pause=0.3)
 
 
 cdef inline float ahead_of(const Feet* feet, int side) noexcept nogil:
@@ -157,6 +158,8 @@ cdef class Stepper:
         cdef float closes = usual.closes if behind > side_by_side() else 0
         cdef bint leads = behind < -side_by_side()
         cdef bint standing = self.stands() and self.swinging_foot() != 1 - side
+        cdef bint resting = self.swinging_foot() == NO_FOOT
+        cdef Move opening = Move(0, 0, RULES.turn if side == LEFT else -RULES.turn)
         cdef const Estimate* length
         cdef Footstep step
         cdef int count = 0, closing
@@ -172,7 +175,14 @@ cdef class Stepper:
             step.duration, step.log_duration_spread = RULES.seen_share * plan.duration, 0.1
             step.clearance, step.clearance_spread = plan.clearance, RULES.plan_spread[2]
             out[0] = step
-            return 1
+            # A plan tells no yaw, and a foot that goes nowhere is lifted to turn.
+            if not (resting and step.stride < RULES.on_the_spot):
+                return 1
+            step.spread[ALONG] = step.spread[ACROSS] = 0.02 + step.stride / 2
+            aim(&step, feet.ahead, 0, 0)
+            out[1] = out[2] = step
+            out[1].turn, out[2].turn = RULES.turn, -RULES.turn
+            return 3
 
         step.duration = expf(usual.log_duration.mean)
         step.log_duration_spread = spread_of(&usual.log_duration)
@@ -194,6 +204,11 @@ cdef class Stepper:
             count += 1
         if usual.repeats[side] or usual.repeats[1 - side]:
             repeat_move(&step, feet, &usual.last[side if usual.repeats[side] else 1 - side])
+            out[count] = step
+            count += 1
+        if resting and fabsf(behind) <= side_by_side():  # a turn opens with the foot on its side
+            repeat_move(&step, feet, &opening)
+            step.weight = RULES.least_choice
             out[count] = step
             count += 1
         likeliest_first(out, count)

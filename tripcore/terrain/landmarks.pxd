@@ -12,6 +12,7 @@ cdef struct Landmark:           # m and rad, along the floor from the camera
     float bearing               # of the middle between its sides, from the ground frame's x
     float nearest_bearing
     float width
+    bint distinct               # it stands well out of the noise, and
     bint whole                  # both its sides are in view
     bint faced                  # its nearest point is
     bint may_move               # it is tall and narrow, as people and crutches are

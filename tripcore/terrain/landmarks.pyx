@@ -129,7 +129,7 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
         top = height_of(samples, &rays, height, heights, middle, rows[middle], up,
                         points[middle].range)
         # Of a low thing, only stretches rise above the noise, and they come and go.
-        distinct = top > DISTINCT * (STEP + STEP_PER_METRE * landmark.range)
+        landmark.distinct = distinct = top > DISTINCT * (STEP + STEP_PER_METRE * landmark.range)
         landmark.whole = distinct and not (open_first or open_last)
         landmark.faced = distinct and not (
             open_first and points[first].range < landmark.range + 2 * STEP
