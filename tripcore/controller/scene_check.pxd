@@ -8,23 +8,12 @@
 # while anything is in view, until something is seen to hold its place.
 from libc.stdint cimport uint32_t
 
+from tripcore.controller.landmark_tracks cimport Tracks
 from tripcore.rigid cimport Pose
-from tripcore.terrain.landmarks cimport MAX_LANDMARKS, Landmark, Landmarks
+from tripcore.terrain.landmarks cimport Landmarks
 
 cdef struct Attitude:           # of the camera, smoothed
     double values[4]            # the vertical on its own axes, and its height
-
-cdef struct Track:              # of a landmark
-    Landmark last
-    float approach              # m nearer than the pose explains, since the feet came to rest
-    float mean_approach
-    float missed                # s since it was last found
-    int seen, jumped            # frames in which it was found: in all, and since it leapt aside
-    int slipped                 # frames in a row
-    bint anchored               # the rest is as it was when the track was anchored
-    double place[2]             # ground frame
-    double camera[2]
-    float range, bearing, width, turning
 
 
 cdef class SceneCheck:
@@ -40,8 +29,7 @@ cdef class SceneCheck:
     cdef double fed_motion              # the most since then
     cdef double fed_moved_at, swaying_since, stuck_until
 
-    cdef Track tracks[MAX_LANDMARKS]
-    cdef int count
+    cdef Tracks tracks
     cdef double suspected_for           # m of walking
     cdef double in_view_for             # ... until what was last in view has been passed
 
@@ -53,6 +41,3 @@ cdef class SceneCheck:
 
     cdef bint sways(self, double taken, double elapsed, const Pose* fed, const double* belt,
                     const Pose* seen) noexcept nogil
-    cdef void follow(self, const Landmarks* landmarks, const double* camera,
-                     double elapsed) noexcept nogil
-    cdef int slip(self, Track* track, const double* camera) noexcept nogil
