@@ -7,6 +7,7 @@ from tests.stepping.wearer import Wearer, levels
 from tripcore import Controller, InputError, Level, Reason
 from tripcore.pose.blind_ground import blind_ground
 from tripcore.pose.calibration import mount
+from tripcore.terrain.terrain_map import RAISED_STATE
 
 CLOSING = blind_ground(mount()).closing_tilt
 
@@ -28,7 +29,9 @@ def test_a_confirmation_erases_no_hazard_and_hides_no_later_one():
         wearer = switched_on()
         wearer.put(0.4, step=0, appears_at=appears_at)
         wearer.until(2)
+        raised = wearer.controller.terrain.state == RAISED_STATE
         wearer.controller.confirm_ground()
+        assert (wearer.controller.terrain.state[raised] == RAISED_STATE).all()
         assert wearer.until(3.4)[-1].level == Level.CAUTION
 
 

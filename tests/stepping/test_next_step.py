@@ -62,7 +62,7 @@ def test_the_leading_foot_may_go_first_after_a_stand():
 @pytest.mark.parametrize("planned", [False, True])
 def test_a_foot_may_turn_into_what_is_beside_its_toes(planned):
     wearer = Wearer(pattern="step-to")
-    wearer.put(-0.08, length=0.08, width=0.1, y=0.11 + 0.16)
+    wearer.put(-0.15, length=0.08, width=0.1, y=0.11 + 0.15)
     wearer.until_trigger(before=0.3)
     if planned:
         wearer.controller.plan_step("left", -0.04, 1, 0.05)
