@@ -154,3 +154,13 @@ def test_the_free_length_is_nan_when_unknown():
     assert Reason.UNSEEN_GROUND in blind.reasons and math.isnan(blind.right.free_length)
     assert wearer.until_trigger(before=2).left.free_length == 1
     assert math.isnan(wearer.controller.tick(wearer.t + 0.2).left.free_length)
+
+
+def test_a_plan_given_while_its_foot_is_still_closing_is_for_its_next_step():
+    wearer = Wearer(pattern="step-to", swing=2.2)
+    closing = wearer.steps[ARRIVED - 1]
+    wearer.put(0.65, length=0.1, width=0.1, y=closing.end[1])  # beyond the usual step
+    wearer.until(closing.lands - 0.2)
+    number = wearer.controller.plan_step(wearer.side(ARRIVED - 1), 0.75, 1, 0.05)
+    verdict = wearer.tick()
+    assert verdict.plan == number and verdict.level >= Level.CAUTION

@@ -51,6 +51,6 @@ cdef class Stepper:
     cdef bint stands(self) noexcept nogil
     cdef int choices(self, const Feet* feet, int side, const Plan* plan,
                      Footstep* out) noexcept nogil
-    cdef void weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil
+    cdef bint weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil
     cdef void add(self, Footstep* step, Alternatives* others) noexcept nogil
     cdef uint32_t reasons(self, int moving, const Feet* feet) noexcept nogil

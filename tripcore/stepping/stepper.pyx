@@ -214,8 +214,11 @@ cdef class Stepper:
         likeliest_first(out, count)
         return count
 
-    cdef void weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil:
-        """The choices of a swing under way, with their probabilities; the likeliest two lead."""
+    cdef bint weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil:
+        """The choices of a swing under way, with their probabilities; the likeliest two lead.
+
+        True if it is probably none that was foreseen.
+        """
         cdef const Foot* foot = &self.footprints.feet[side]
         cdef int count = self.choices(feet, side, &self.under_way[side], out), index
         cdef Footstep* other = &out[count]
@@ -237,8 +240,10 @@ cdef class Stepper:
                 out[index].turn = turned
         for index in range(count + 1):
             out[index].weight = out[index].weight / total if total > 0 else index == count
+        cdef bint unforeseen = other.weight > 0.5
         likeliest_first(out, count + 1)
         likeliest_first(out + 1, count)
+        return unforeseen
 
     cdef void forecast(self, const Forecast* walking, Forecast* out,
                        Alternatives* others) noexcept nogil:
@@ -246,7 +251,7 @@ cdef class Stepper:
         cdef Footstep steps[CHOICES]
         cdef Feet feet, later
         cdef int moving = self.swinging_foot(), first, side, index, count
-        cdef bint judged
+        cdef bint judged, plan_waits = False
         for side in range(2):
             feet.ankle[side], feet.spread[side] = foot[side].footprint[ANKLE], 0
         feet.yaw, feet.free_in = self.heading.yaw, RULES.trigger
@@ -258,7 +263,8 @@ cdef class Stepper:
 
         first = first_foot(self, &feet) if moving == NO_FOOT else 1 - moving
         if moving != NO_FOOT:
-            self.weigh_swing(&feet, moving, steps)
+            # A plan that this swing does not follow may be meant for the foot's next.
+            plan_waits = self.weigh_swing(&feet, moving, steps) and self.plan.foot == moving
             self.paths.make(&steps[0], &self.pattern, &foot[moving], &out.swings[0])
             for index in range(walking.count * (self.under_way[moving].foot == NO_FOOT)):
                 if walking.swings[index].foot == moving and walking.swings[index].under_way:
@@ -270,9 +276,10 @@ cdef class Stepper:
 
         for side in range(2):
             # A plan is the one step that is judged, but for the other foot's once that stirs.
-            judged = self.plan.foot == NO_FOOT or side != moving and (
+            judged = self.plan.foot == NO_FOOT or plan_waits or side != moving and (
                 self.plan.foot == side or foot[side].state != RESTING)
-            count = self.choices(&feet, side, NULL if side == moving else &self.plan, steps)
+            count = self.choices(&feet, side, &self.plan if side != moving or plan_waits else NULL,
+                                 steps)
             for index in range(count):
                 if side == first and index == 0:
                     steps[0].weight = judged
