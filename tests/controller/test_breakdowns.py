@@ -169,7 +169,7 @@ def test_stepping_high_along_y_is_not_another_axis():
 
 
 def test_feet_that_a_suit_crosses_by_7_cm_still_walk_forward(data):
-    """By 6 cm on average, and by over 7 cm in one step of five."""
+    """By 6 cm on average, give or take 1.3."""
     walk = in_ground_frame(ankles_only(read_walk(data / "walks/wbds_01_T01.npz")))
     apart = np.mean(walk.left_ankle - walk.right_ankle, axis=0)[1]
     reasons = reasons_in(replace(walk, left_ankle=walk.left_ankle - [0, apart + 0.06, 0]))

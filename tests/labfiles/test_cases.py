@@ -1,6 +1,7 @@
 """Small files with the oddities of real ones, and their right values."""
 
 import json
+from itertools import groupby
 
 import ezc3d
 import numpy as np
@@ -130,8 +131,18 @@ def test_standing_is_no_steps(cases):
 
 
 def test_a_repeated_packet_is_dropped(cases, tmp_path):
-    files = (cases / f"mtw_repeated_packet_{side}.txt" for side in ("left", "right"))
-    assert "6.0 s, tracked for" in run("mtw", *files, "--out", tmp_path / "walk.npz").output
+    left, right = (cases / f"mtw_repeated_packet_{side}.txt" for side in ("left", "right"))
+    lines = left.read_text().splitlines()
+    once = [next(same) for _, same in groupby(lines, lambda line: line.split("\t")[0])]
+    assert len(once) == len(lines) - 1
+    (clean := tmp_path / "clean.txt").write_text("\n".join(once))
+    walks = []
+    for export in (left, clean):
+        out = tmp_path / f"{export.stem}.npz"
+        assert "6.0 s, tracked for" in run("mtw", export, right, "--out", out).output
+        walks.append(np.load(out)["left_ankle"])
+    assert np.isfinite(walks[0][:, 0]).mean() >= 0.56
+    np.testing.assert_array_equal(*walks)
 
 
 def test_depth_in_another_unit(cases):

@@ -76,7 +76,8 @@ def test_a_scene_is_met_unless_the_advice_is_followed(cli, scene, tmp_path):
 
 def test_the_suite_scores_an_exoskeletons_gaits_apart(cli):
     gaits = json.loads(cli("sim", "--small", "--json", "--planned").stdout)["exoskeleton_gaits"]
-    assert gaits
+    assert gaits["clear into a box"] == {"count": 0, "of": 8}
+    assert gaits["clear before a wall"] == {"count": 4, "of": 4}
 
 
 def test_the_suite_prints_a_table_and_draws(cli, data, tmp_path):
