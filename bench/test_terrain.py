@@ -111,7 +111,7 @@ def merging(camera, frames):
 def test_whole_simulated_frame(beside, stride):
     depth, pose, _ = stride[0]
     peer = PointCloudVoxels(depth, D435, pose, corner_for(pose))
-    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=5.5)
+    beside(merging(D435, stride), peer, peer_name=PEER, target=10, gate=6.5)
 
 
 def test_whole_real_frame(beside, data):
@@ -123,4 +123,4 @@ def test_whole_real_frame(beside, data):
         pose[0, 3] += 0.05 * (number % 2)
         frames.append((np.roll(depth, number, axis=1), pose, ankles))
     peer = PointCloudVoxels(frame.depth, frame.camera, frame.pose, corner_for(frame.pose))
-    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=4)
+    beside(merging(frame.camera, frames), peer, peer_name=PEER, target=10, gate=4.7)
