@@ -6,6 +6,18 @@ cdef struct Pose:
     double position[3]          # m, the object's origin in the parent frame
 
 
+cdef inline double norm(const double* vector) noexcept nogil:
+    return sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2)
+
+
+cdef inline double squared_distance(const double* a, const double* b) noexcept nogil:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2
+
+
+cdef inline double apart(const double* a, const double* b) noexcept nogil:
+    return sqrt(squared_distance(a, b))
+
+
 cdef inline void rotate(const Pose* pose, const double* vector, double* out) noexcept nogil:
     cdef int i
     for i in range(3):
@@ -58,12 +70,12 @@ cdef inline Pose pose_from(const double* position, const double* quaternion) noe
 cdef inline void blend_quaternions(const double* first, const double* second, double share,
                                    double* out) noexcept nogil:
     """Interpolate (or, past 1, extrapolate) between two nearby orientations."""
-    cdef double agreement = 0, norm = 0
+    cdef double agreement = 0, squares = 0
     cdef int i
     for i in range(4):
         agreement += first[i] * second[i]
     for i in range(4):
         out[i] = (1 - share) * first[i] + (share if agreement >= 0 else -share) * second[i]
-        norm += out[i] * out[i]
+        squares += out[i] * out[i]
     for i in range(4):
-        out[i] /= sqrt(norm)
+        out[i] /= sqrt(squares)

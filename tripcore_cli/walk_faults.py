@@ -25,7 +25,7 @@ def motion_faults(walk: Walk) -> list[Fault]:
 
 def _feed_reasons(walk: Walk) -> NDArray[np.uint32]:
     """What the controller would say of each sample, if the walk were a live feed."""
-    controller = Controller()
+    controller = Controller(predictor="remote")  # the feed's faults need no prediction
     parts = (part_of(walk, slice(first, first + BLOCK)) for first in range(0, len(walk.t), BLOCK))
     return np.concatenate([controller.run(p)["assessment"]["reasons"].copy() for p in parts])
 

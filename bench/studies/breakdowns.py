@@ -11,6 +11,7 @@ import numpy as np
 
 from bridge.labfiles import read_walk
 from firmware_sim.contact import Truth
+from firmware_sim.evaluation import ankles_only
 from firmware_sim.scenarios.breakdowns import BREAKDOWNS
 from firmware_sim.scenarios.placing import in_path, swinging_at
 from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, play
@@ -99,7 +100,7 @@ def doubts(options):
             trial = seeded_trial(subject, "far", options.seed + number, on_belt=True)
             found = [run.log["reasons"] for run in play(trial, list(FEEDS.values()), SMALL_VIDEO)]
         else:
-            bare = type(walk)(walk.t, walk.left_ankle, walk.right_ankle)
+            bare = ankles_only(walk)
             found = [Controller().run(each)["assessment"]["reasons"] for each in (walk, bare)]
         for feed, reasons in zip(FEEDS, found, strict=True):
             ticks[feed] += len(reasons)

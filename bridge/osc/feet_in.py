@@ -42,8 +42,9 @@ class FeetTranslator:
 
     def translate(self, packet: bytes, now: float) -> list[bytes]:
         """A native datagram for each sample in the packet. One with no time is stamped `now`."""
-        found = [numbers for m in messages_in(packet) if (numbers := numbers_in(m, ADDRESS))]
-        orders = [order for message in messages_in(packet) if (order := _order_in(message))]
+        messages = list(messages_in(packet))
+        found = [numbers for message in messages if (numbers := numbers_in(message, ADDRESS))]
+        orders = [order for message in messages if (order := _order_in(message))]
         self._without_feet = 0 if found or orders else self._without_feet + 1
         if self._without_feet > PATIENCE:
             raise InputError(f"packets arrive at the OSC port with no feet: send to {ADDRESS}")

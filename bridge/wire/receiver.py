@@ -57,10 +57,10 @@ class Receiver:
             return Reading()
         if int(verdict.reasons) & Reason.SIMULATED and not self._accept_simulated:
             return Reading(verdict=verdict)
-        valid = Valid(int(verdict.valid) & sum(Valid))
+        valid = int(verdict.valid)
         free_length = (
-            verdict.left_free_length if Valid.LEFT_FREE_LENGTH in valid else math.nan,
-            verdict.right_free_length if Valid.RIGHT_FREE_LENGTH in valid else math.nan,
+            verdict.left_free_length if valid & Valid.LEFT_FREE_LENGTH else math.nan,
+            verdict.right_free_length if valid & Valid.RIGHT_FREE_LENGTH else math.nan,
         )
         another_step = verdict.level == Level.CLEAR and plan not in (None, verdict.plan)
         if another_step or verdict.level == Level.UNKNOWN:

@@ -1,9 +1,10 @@
 """A frozen ankle looks like a planted foot, and would also stop the estimated belt."""
 
-from libc.math cimport INFINITY, fabs, hypot, sqrt
+from libc.math cimport INFINITY, fabs, hypot
 from libc.string cimport memcpy
 
 from tripcore.codes cimport FEED_FROZEN
+from tripcore.rigid cimport apart
 
 cdef double PATIENCE = 0.07         # s; the next slot is then still within 100 ms
 cdef double RUNNING_BELT = 0.12     # m/s
@@ -19,13 +20,9 @@ cdef double CARRIED = 0.08          # m
 cdef double COARSEST = 0.01         # m, of a feed's rounding
 
 
-cdef inline double distance(const double* a, const double* b) noexcept nogil:
-    return sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
-
-
 cdef inline bint repeats(const Body* feed, const Body* earlier) noexcept nogil:
-    return not (distance(feed.ankle[0], earlier.ankle[0])
-                or distance(feed.ankle[1], earlier.ankle[1]))
+    return not (apart(feed.ankle[0], earlier.ankle[0])
+                or apart(feed.ankle[1], earlier.ankle[1]))
 
 
 cdef class AnkleCheck:
@@ -40,13 +37,13 @@ cdef class AnkleCheck:
                              double noise) noexcept nogil:
         """A foot that swings over a belt turns round, but never stays while the other goes on."""
         cdef Stillness* still = &self.stills[foot]
-        if distance(feed.ankle[foot], still.ankles[foot]) > min(0.002 + 6 * noise, COARSEST):
+        if apart(feed.ankle[foot], still.ankles[foot]) > min(0.002 + 6 * noise, COARSEST):
             still.since = feed.time
             memcpy(still.ankles, feed.ankle, sizeof(still.ankles))
             still.on_belt, still.frozen = belt_speed > RUNNING_BELT, False
         # A belt that stops lets both feet rest, and one of them may step later.
         still.frozen |= (still.on_belt and 3 * PATIENCE < feed.time - still.since < RECOVERY
-                         and distance(feed.ankle[1 - foot], still.ankles[1 - foot]) > CARRIED)
+                         and apart(feed.ankle[1 - foot], still.ankles[1 - foot]) > CARRIED)
         return still.frozen
 
     cdef uint32_t observe(self, const Body* feed, double belt_speed, double noise) noexcept nogil:
@@ -56,7 +53,7 @@ cdef class AnkleCheck:
         cdef Motion* motion
         cdef int foot
         for foot in range(2):
-            moved[foot] = distance(feed.ankle[foot], self.previous.ankle[foot])
+            moved[foot] = apart(feed.ankle[foot], self.previous.ankle[foot])
         for foot in range(2):
             motion = &self.motions[foot]
             if not self.previous.time < feed.time < self.previous.time + RECOVERY:

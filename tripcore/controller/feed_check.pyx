@@ -5,6 +5,7 @@ from libc.math cimport fabs
 from tripcore.body cimport (HAS_FOOT_ROTATIONS, HAS_PELVIS, HAS_PELVIS_ROTATION, HAS_TOES, LEFT,
                             RIGHT)
 from tripcore.codes cimport FEED_FROZEN, FEED_IMPLAUSIBLE, FEED_STALE, FEED_UNITS
+from tripcore.rigid cimport squared_distance
 
 cdef double STALE_AFTER = 0.075     # s of silence; the next slot is then still within 100 ms
 cdef double OLDEST_SAMPLE = 0.2     # s from being taken, however lately it arrived
@@ -14,10 +15,6 @@ cdef double FASTEST_BODY = 6        # m/s of both feet at once, or of the pelvis
 cdef double SHORTEST_PERIOD = 0.02  # s; time stamps that bunch must not look like speed
 cdef double FARTHEST = 1e7          # m from the origin; map cells are 32-bit
 cdef double LONGEST_GLITCH = 0.045  # s
-
-
-cdef inline double squared_distance(const double* a, const double* b) noexcept nogil:
-    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2
 
 
 cdef inline bint within(const double* a, const double* b, double metres) noexcept nogil:

@@ -65,34 +65,46 @@ cdef inline bint has_jumped(const Track* track, const Landmark* found, float tur
             and (turn - RULES.lag * turning) * found.range > RULES.slip + track.width / 2)
 
 
+cdef int source_of(const Landmark* landmark, const Landmarks* landmarks, const Track* tracks,
+                   int count, const bint* taken, bint knocked, float turning) noexcept nogil:
+    """The nearest free track that may have led to it, smoothly or by a knock; or -1."""
+    cdef const Landmark* last
+    cdef float turn, nearest = RULES.knock
+    cdef int old, source = -1
+    cdef bint fits
+    for old in range(count):
+        last = &tracks[old].last
+        turn = fabsf(wrapped(landmark.bearing - last.bearing))
+        if taken[old] or not turn < nearest:
+            continue
+        if knocked:
+            fits = has_jumped(&tracks[old], landmark, turn, turning) and is_gone(last, landmarks)
+        else:
+            fits = (fabsf(landmark.range - last.range) < RULES.same
+                    and turn * last.range < RULES.same + last.width / 2)
+        if fits:
+            source, nearest = old, turn
+    return source
+
+
 cdef void follow(Tracks* tracks, const Landmarks* landmarks, float x, float y, double elapsed,
                  float turning) noexcept nogil:
     cdef Track[MAX_LANDMARKS] earlier = tracks.each
     cdef int sources[MAX_LANDMARKS]
     cdef bint taken[MAX_LANDMARKS]
     cdef const Landmark* landmark
-    cdef const Landmark* last
     cdef Track* track
-    cdef float turn, nearest
     cdef int index, old, knocked, earlier_count = tracks.count
     for old in range(tracks.count):
         taken[old] = False
         move_view(&earlier[old].last, x, y)
     for knocked in range(2):
         for index in range(landmarks.count):
-            landmark, nearest = &landmarks.found[index], RULES.knock
-            if knocked and (sources[index] >= 0 or is_known(landmark, earlier, tracks.count)):
+            landmark = &landmarks.found[index]
+            if knocked and (sources[index] >= 0 or is_known(landmark, earlier, earlier_count)):
                 continue
-            sources[index] = -1
-            for old in range(tracks.count):
-                last = &earlier[old].last
-                turn = fabsf(wrapped(landmark.bearing - last.bearing))
-                if not taken[old] and turn < nearest and (
-                        has_jumped(&earlier[old], landmark, turn, turning)
-                        and is_gone(last, landmarks) if knocked
-                        else fabsf(landmark.range - last.range) < RULES.same
-                        and turn * last.range < RULES.same + last.width / 2):
-                    sources[index], nearest = old, turn
+            sources[index] = source_of(landmark, landmarks, earlier, earlier_count, taken, knocked,
+                                       turning)
             if sources[index] >= 0:
                 taken[sources[index]] = True
                 track = &earlier[sources[index]]

@@ -4,6 +4,7 @@ from libc.math cimport exp, hypot, sqrt
 
 from tripcore.body cimport HAS_PELVIS, HAS_TOES
 from tripcore.codes cimport BELT_MISMATCH
+from tripcore.gait.geometry cimport distance
 
 from tripcore.errors import InputError
 
@@ -27,10 +28,6 @@ cdef inline void add(Average* average, double fade, const double* velocity,
         for axis in range(2):
             average.velocity[axis] += (
                 (velocity[axis] - average.velocity[axis]) * weight / average.weight)
-
-
-cdef inline double apart(const double* first, const double* second) noexcept nogil:
-    return sqrt((first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2)
 
 
 cdef double flatness(Track* track, double noise) noexcept nogil:
@@ -82,8 +79,8 @@ cdef class GroundFrame:
                 ground.pelvis[axis] += self.travel[axis]
 
         if (self.given and self.shown
-                and apart(seen, self.velocity) > 0.08 + 0.05 * hypot(seen[0], seen[1])
-                and apart(self.lasting.velocity, self.velocity) > 0.08):
+                and distance(seen, self.velocity) > 0.08 + 0.05 * hypot(seen[0], seen[1])
+                and distance(self.lasting.velocity, self.velocity) > 0.08):
             self.contradicted_for += elapsed
         else:
             self.contradicted_for = 0
@@ -128,8 +125,8 @@ cdef class GroundFrame:
         # A slow, flat swing is level and straight too, but only one foot keeps to the known belt.
         for foot in range(2):
             if feed.ankle[1 - foot][2] < feed.ankle[foot][2] + LEVEL and (
-                    apart(tracks[foot].velocity, self.velocity)
-                    > apart(tracks[1 - foot].velocity, self.velocity) + change):
+                    distance(tracks[foot].velocity, self.velocity)
+                    > distance(tracks[1 - foot].velocity, self.velocity) + change):
                 weights[foot] = 0
         foot = weights[1] > weights[0]
         add(&self.brief, exp(-elapsed / BRIEF), tracks[foot].velocity, weights[foot] * elapsed)
@@ -137,7 +134,7 @@ cdef class GroundFrame:
         if weights[foot] == 0:
             return
         # A foot that is barely flat must not overrule many that were.
-        if (apart(self.brief.velocity, self.lasting.velocity) > change
+        if (distance(self.brief.velocity, self.lasting.velocity) > change
                 and self.brief.weight / BRIEF > 0.2 * self.lasting.weight / LASTING):
             self.lasting = self.brief
         # Overground the velocity is exactly zero. The less evidence, the more it takes to leave it.

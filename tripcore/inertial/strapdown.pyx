@@ -2,7 +2,7 @@
 
 from libc.math cimport cos, fabs, sin, sqrt
 
-from tripcore.rigid cimport Pose, compose, pose_from, rotate
+from tripcore.rigid cimport Pose, compose, norm, pose_from, rotate
 
 cdef double GRAVITY = 9.81
 cdef double QUIET_RATE = 1.0        # rad/s
@@ -22,13 +22,9 @@ cdef double BIAS_TIME = 2.0         # s
 cdef double[3] ORIGIN = [0, 0, 0]
 
 
-cdef inline double length(const double* v) noexcept nogil:
-    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2])
-
-
 cdef inline Pose turn(const double* vector, double scale) noexcept nogil:
     """The rotation about `vector`, by its length times `scale`."""
-    cdef double size = length(vector) + 1e-30
+    cdef double size = norm(vector) + 1e-30
     cdef double sine = sin(size * scale / 2) / size
     cdef double[4] quaternion = [cos(size * scale / 2), sine * vector[0], sine * vector[1],
                                  sine * vector[2]]
@@ -44,12 +40,12 @@ cdef class Strapdown:
         for i in range(3):
             rate[i] = angular_rate[i] - self.bias[i]
             self.jump[i] = 0
-        cdef double turning = length(rate)
-        cdef double off_gravity = fabs(length(acceleration) - GRAVITY)
+        cdef double turning = norm(rate)
+        cdef double off_gravity = fabs(norm(acceleration) - GRAVITY)
         cdef bint quiet = turning < QUIET_RATE and off_gravity < QUIET_FORCE
         self.quiet_for = self.quiet_for + dt if quiet else 0
         self.standing_for = self.standing_for + dt if turning < STANDING_RATE else 0
-        cdef double sure_speed = length(self.velocity) - 2 * sqrt(self.covariance[1][1])
+        cdef double sure_speed = norm(self.velocity) - 2 * sqrt(self.covariance[1][1])
         cdef double needed = min(QUIET_TIME + GLIDE_TIME * max(sure_speed, 0), SURELY_RESTING)
         self.resting = self.quiet_for >= (needed if self.levelled else FIRST_REST)
         if self.levelled:
@@ -59,7 +55,7 @@ cdef class Strapdown:
                 self.correct(dt, turning)
         elif self.resting:
             self.level(acceleration)
-        cdef double squared_speed = length(self.velocity) ** 2 + 1e-12
+        cdef double squared_speed = norm(self.velocity) ** 2 + 1e-12
         self.trust = squared_speed / (squared_speed + self.covariance[1][1])
         for i in range(3):
             self.last_force[i] = acceleration[i]
@@ -84,7 +80,7 @@ cdef class Strapdown:
 
     cdef void level(self, const double* force) noexcept nogil:
         """The shortest turn that takes the force to +z."""
-        cdef double[4] quaternion = [length(force) + force[2], force[1] + 1e-9, -force[0], 0]
+        cdef double[4] quaternion = [norm(force) + force[2], force[1] + 1e-9, -force[0], 0]
         self.pose = pose_from(ORIGIN, quaternion)
         self.covariance[1][1] = 0.05 ** 2
         self.covariance[2][2] = 0.05 ** 2
@@ -116,7 +112,7 @@ cdef class Strapdown:
                 self.covariance[j][i] += leak[i] * self.covariance[j][i + 1]
         for i in range(3):
             jolt[i] = force[i] - self.last_force[i]
-        self.covariance[1][1] += FORCE_NOISE ** 2 * dt + (JOLT_NOISE * length(jolt) * dt) ** 2
+        self.covariance[1][1] += FORCE_NOISE ** 2 * dt + (JOLT_NOISE * norm(jolt) * dt) ** 2
         self.covariance[2][2] += (RATE_NOISE ** 2 + (SCALE_NOISE * turning) ** 2) * dt
 
     cdef void correct(self, double dt, double turning) noexcept nogil:

@@ -8,6 +8,7 @@ from tripcore.gait.geometry cimport distance
 from tripcore.risk.blocks cimport cover
 from tripcore.risk.course cimport STEPS, Step
 from tripcore.risk.planner cimport Move
+from tripcore.risk.shoe cimport moves_toes_first
 from tripcore.risk.strip cimport gather, to_ground
 
 cdef int WORK = 160                 # of the planner in one tick; about 20 ns each
@@ -25,7 +26,6 @@ cdef double AFTER_EFFECT = 1.2      # s after advice in which the forecast is no
 cdef double BLINK = 0.25            # s without a warning, through which planning goes on
 cdef double PLAN_OUTLASTS = 1.5     # ... while the advice is being followed
 cdef float VAGUEST = 0.12           # m of spread, in a step that can be planned
-cdef float ASKEW = 0.7              # rad
 cdef double TELLING = 0.08          # m: a smaller change cannot be told from chance
 cdef double OLDEST_USUAL = 5        # s
 cdef float SAME_HEADING = 0.77      # cosine; a step aside turns a short stride by 25 degrees
@@ -43,7 +43,7 @@ cdef inline int first_to_land(const Forecast* forecast) noexcept nogil:
 cdef inline bint is_vague(const Swing* swing) noexcept nogil:
     """No change can be counted from a step whose length is not known, or that goes aside."""
     return swing.spread[ACROSS][PATH_POINTS - 1] > VAGUEST or swing.triggered and (
-        swing.spread[ALONG][PATH_POINTS - 1] > VAGUEST or abs(swing.yaw[0]) > ASKEW)
+        swing.spread[ALONG][PATH_POINTS - 1] > VAGUEST or not moves_toes_first(swing))
 
 
 cdef class Advisor:

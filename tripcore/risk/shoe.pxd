@@ -33,6 +33,7 @@ cdef class ShoeFitter:
     cdef void fit(self, const Swing* swing, const Body* body) noexcept nogil
 
 
+cdef bint moves_toes_first(const Swing* swing) noexcept nogil
 # The two edges stand for a shoe that moves toes first. One that turns on the spot or moves aside or
 # back is replaced by the box that holds it at every yaw.
 cdef Shoe shoe_for(const Swing* swing, const Shoe* shoe) noexcept nogil

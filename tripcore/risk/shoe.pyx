@@ -13,7 +13,7 @@ cdef float USUAL_LENGTH = 0.25      # m
 cdef float TIP_PAST_TOE = 0.035     # m from the feed's toe point to the shoe's tip
 cdef float MARKER_OFFSET = 0.045    # m from the outer ankle bone to the shoe's centre line
 cdef float CENTRES_APART = 0.11     # m between the centre lines in usual walking
-cdef float ASKEW = 0.7              # rad, of a shoe that does not move toes first
+cdef float ASKEW = 0.7              # rad, between the shoe and its way
 cdef int AVERAGED = 120             # samples
 
 
@@ -88,13 +88,17 @@ cdef class ShoeFitter:
             shoe.below = swing.origin[2]
 
 
+cdef bint moves_toes_first(const Swing* swing) noexcept nogil:
+    return fabsf(swing.yaw[0]) < ASKEW
+
+
 cdef Shoe shoe_for(const Swing* swing, const Shoe* shoe) noexcept nogil:
     cdef float first = swing.yaw[0], turn = swing.yaw[PATH_POINTS - 1] - first
     cdef float cosine, sine, along, across, right = INFINITY, left = -INFINITY
     cdef Shoe box = shoe[0]
     cdef int stage, edge
     if not swing.triggered or (
-            fabsf(first) < ASKEW
+            moves_toes_first(swing)
             and 4 * fabsf(turn) * shoe.ahead[TOE] <= swing.path[ALONG][PATH_POINTS - 1]):
         return box
     box.ahead[:] = [0, 0]

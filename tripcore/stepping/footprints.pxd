@@ -19,8 +19,7 @@ cdef enum:
     TRAIL = 64
 
 cdef struct Mark:               # of a swing; s and m from its start
-    float time, x, y
-    float ankle_rise, sole_rise
+    float time, x, y, sole_rise
 
 cdef struct Foot:
     int state

@@ -4,7 +4,7 @@ from libc.math cimport exp, sqrt
 from libc.string cimport memcpy, memset
 
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES
-from tripcore.rigid cimport Pose, pose_from
+from tripcore.rigid cimport Pose, apart, norm, pose_from
 
 cdef struct Rules:
     float stir, lift            # m from the footprint
@@ -25,14 +25,6 @@ cdef double NOISE_MEMORY = 0.5  # s
 cdef double TOE_AHEAD = 0.15    # m from the ankle, where only the rotation is fed
 cdef double TIP, HEEL           # the sole's ends, in lengths of ankle to toe
 TIP, HEEL = 1.3, -0.4
-
-
-cdef inline double norm(const double* vector) noexcept nogil:
-    return sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2)
-
-
-cdef inline double apart(const double* first, const double* second) noexcept nogil:
-    return norm([first[0] - second[0], first[1] - second[1], first[2] - second[2]])
 
 
 cdef float sole_rise(const Foot* foot) noexcept nogil:
@@ -62,8 +54,7 @@ cdef void leave_mark(Foot* foot, float time) noexcept nogil:
             foot.trail[index] = foot.trail[2 * index]
     foot.trail[foot.marks] = Mark(
         time, foot.point[ANKLE][0] - foot.footprint[ANKLE][0],
-        foot.point[ANKLE][1] - foot.footprint[ANKLE][1],
-        foot.point[ANKLE][2] - foot.footprint[ANKLE][2], sole_rise(foot))
+        foot.point[ANKLE][1] - foot.footprint[ANKLE][1], sole_rise(foot))
     foot.marks += 1
 
 

@@ -46,9 +46,11 @@ cdef class Stepper:
     cdef void forget(self) noexcept nogil
 
     cdef bint has_pelvis_rotation
+    cdef void drop_plans(self) noexcept nogil
     cdef void land(self, int side) noexcept nogil
     cdef int swinging_foot(self) noexcept nogil
     cdef bint stands(self) noexcept nogil
+    cdef float heading_spread(self) noexcept nogil
     cdef int choices(self, const Feet* feet, int side, const Plan* plan,
                      Footstep* out) noexcept nogil
     cdef bint weigh_swing(self, const Feet* feet, int side, Footstep* out) noexcept nogil

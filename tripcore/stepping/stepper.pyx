@@ -83,6 +83,9 @@ cdef class Stepper:
         self.forget()
         self.footprints.restart()
         memset(&self.heading, 0, sizeof(Heading))
+        self.drop_plans()
+
+    cdef void drop_plans(self) noexcept nogil:
         self.plan.foot = self.under_way[LEFT].foot = self.under_way[RIGHT].foot = NO_FOOT
         self.plan.number = 0
 
@@ -134,8 +137,7 @@ cdef class Stepper:
             if self.footprints.feet[plan.foot].state == SWINGING:
                 self.under_way[plan.foot] = plan[0]
         else:
-            self.plan.foot = self.under_way[LEFT].foot = self.under_way[RIGHT].foot = NO_FOOT
-            self.plan.number = 0
+            self.drop_plans()
 
     cdef int swinging_foot(self) noexcept nogil:
         """The one that lands first, or NO_FOOT."""
@@ -149,6 +151,11 @@ cdef class Stepper:
     cdef bint stands(self) noexcept nogil:
         cdef const Foot* feet = self.footprints.feet
         return self.footprints.now - max(feet[LEFT].landed_at, feet[RIGHT].landed_at) > RULES.pause
+
+    cdef float heading_spread(self) noexcept nogil:
+        """Of a step that goes as the feet point."""
+        return hypotf(self.heading.doubt,
+                      0 if self.footprints.shows_yaw else spread_of(&self.pattern.veer))
 
     cdef int choices(self, const Feet* feet, int side, const Plan* plan,
                      Footstep* out) noexcept nogil:
@@ -170,8 +177,7 @@ cdef class Stepper:
             aim(&step, feet.ahead, behind + plan.length, plan.width)
             step.rise = feet.ankle[1 - side][2] + plan.rise - step.start[2] if plan.rise else 0
             step.spread[ALONG] = hypotf(RULES.plan_spread[0], feet.spread[1 - side])
-            step.spread[ACROSS] = hypotf(RULES.plan_spread[1], step.stride * hypotf(
-                self.heading.doubt, 0 if self.footprints.shows_yaw else spread_of(&usual.veer)))
+            step.spread[ACROSS] = hypotf(RULES.plan_spread[1], step.stride * self.heading_spread())
             step.duration, step.log_duration_spread = RULES.seen_share * plan.duration, 0.1
             step.clearance, step.clearance_spread = plan.clearance, RULES.plan_spread[2]
             out[0] = step
@@ -319,8 +325,7 @@ cdef class Stepper:
         cdef const Pattern* usual = &self.pattern
         cdef int point
         out.heading[:] = [cosf(self.heading.angle), sinf(self.heading.angle)]
-        out.heading_spread = hypotf(
-            self.heading.doubt, 0 if self.footprints.shows_yaw else spread_of(&usual.veer))
+        out.heading_spread = self.heading_spread()
         out.yaw[:] = [wrapped(self.heading.yaw[LEFT] - self.heading.angle),
                       wrapped(self.heading.yaw[RIGHT] - self.heading.angle)]
         for point in range(SOLE_POINTS):

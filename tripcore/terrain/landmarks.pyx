@@ -77,7 +77,7 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
     cdef int columns = samples.columns, up = -1 if rays.down[2] < 0 else 1
     cdef int edge = <int>(UNMATCHED * columns), first, last, nearest, middle, u, v, k
     cdef float height = view.camera.position[2], first_bearing, turn, top
-    cdef bint open_first, open_last, distinct
+    cdef bint open_first, open_last
     cdef Landmark* landmark
     out.count = 0
     if fabsf(rays.right[2]) > fabsf(rays.down[2]):  # on its side, the camera's columns lie flat
@@ -129,9 +129,9 @@ cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint*
         top = height_of(samples, &rays, height, heights, middle, rows[middle], up,
                         points[middle].range)
         # Of a low thing, only stretches rise above the noise, and they come and go.
-        landmark.distinct = distinct = top > DISTINCT * (STEP + STEP_PER_METRE * landmark.range)
-        landmark.whole = distinct and not (open_first or open_last)
-        landmark.faced = distinct and not (
+        landmark.distinct = top > DISTINCT * (STEP + STEP_PER_METRE * landmark.range)
+        landmark.whole = landmark.distinct and not (open_first or open_last)
+        landmark.faced = landmark.distinct and not (
             open_first and points[first].range < landmark.range + 2 * STEP
             or open_last and points[last].range < landmark.range + 2 * STEP)
         landmark.may_move = (landmark.width < NARROW and top >= TALL
