@@ -21,8 +21,9 @@ REASON_CURES = {
     "check its marker or sensor, and that no block of the sender holds its last value",
     Reason.FEED_STUCK: "the wearer moves, and the feet, the pelvis or the markers do not follow: "
     "restart the tracker that is stuck, and send the pose of the part that carries the camera",
-    Reason.POSE_MISMATCH: "what the camera sees slips sideways, or the pelvis is beside the feet: "
-    "check the camera's mount and the suit's calibration, then run `tripcore calibrate`",
+    Reason.POSE_MISMATCH: "what the camera sees slips sideways, or it or the pelvis is beside the "
+    "feet: check the camera's mount and the suit's calibration, then run `tripcore calibrate`; a "
+    "camera that is mounted to one side needs that mount in its calibration",
     Reason.CAMERA_FROZEN: "the camera repeats its frames while the wearer moves: plug it in again",
     Reason.SECOND_SENDER: "two programs are sending feet: stop the one that is not the wearer's",
 }

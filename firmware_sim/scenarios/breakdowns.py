@@ -37,6 +37,18 @@ class Breakdown:
     def during(self, start: float, end: float = math.inf) -> "Breakdown":
         return replace(self, start=start, end=end)
 
+    def drawn(self, random: np.random.Generator) -> "Breakdown":
+        """The same to either side, and with a knock of any size from 20 to 30 degrees."""
+        side = random.choice([-1, 1])
+        mirror = {"left": "right", "right": "left"} if side < 0 else {}
+        return replace(
+            self,
+            stuck=tuple(mirror.get(part, part) for part in self.stuck),
+            knock=side * np.sign(self.knock) * random.uniform(20, 30),
+            heading=side * self.heading,
+            aside=side * self.aside,
+        )
+
 
 BREAKDOWNS = {
     "feed sticks": Breakdown(stuck=EVERYTHING, pose_stuck=True),
@@ -88,7 +100,8 @@ class Saboteur:
         if fault.pose_stuck:
             pose = self._replayed(t, self._poses, pose)
         if self._is_on(t):
-            pose = _turned(pose, fault.heading)
+            pose = _turned(pose, fault.heading).copy()
+            pose[:2, 3] -= fault.aside * pose[:2, 0]  # the camera's x is to its right
         return self._replayed(t, self._frames, depth) if fault.frames else depth, pose
 
     def _is_on(self, t: float) -> bool:

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -24,6 +25,7 @@ from tests.gait.walks import noisy, pushed
 from tests.loop import rig
 from tests.stepping.wearer import Wearer, levels
 from tripcore import Controller, Level, Reason
+from tripcore.pose.calibration import mount
 
 STUCK = Reason.FEED_FROZEN | Reason.FEED_STUCK
 NAMED = {
@@ -61,10 +63,18 @@ def test_a_breakdown_is_named_is_no_miss_and_passes(name, on_belt):
 
 
 @pytest.mark.parametrize("name", ["camera knocked", "heading off", "pelvis aside"])
-def test_a_pose_that_was_wrong_from_the_start(name):
-    t, log, contact = played(BREAKDOWNS[name].during(0), False)
+@pytest.mark.parametrize("feed", ["full", "ankles"])
+def test_a_pose_that_was_wrong_from_the_start(name, feed):
+    t, log, contact = played(BREAKDOWNS[name].during(0), False, feed)
     assert Level.CLEAR not in log["level"][(t > contact - 1) & (t < contact)]
     assert log["reasons"][t < contact - 1][-1] & Reason.POSE_MISMATCH
+
+
+def test_a_camera_on_the_hip_is_believed_where_its_calibration_says():
+    video = SimpleNamespace(**vars(SMALL_VIDEO), mount=mount(forward=0.1, left=-0.22))
+    trial = Trial(subject(False), subject(False).walk, [], 1)
+    log = play(trial, [Setup(feed="ankles")], video)[0].log
+    assert not (log["reasons"] & Reason.POSE_MISMATCH).any() and log["level"][-1] == Level.CLEAR
 
 
 def test_an_exact_image_of_bare_floor_cannot_travel():

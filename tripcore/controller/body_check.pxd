@@ -20,8 +20,7 @@ cdef struct Support:            # all zero at the start
     double stuck_until          # s, sender's time
 
 
-# Returns FEED_STUCK or 0. `resting`: neither foot moves.
+# Returns FEED_STUCK, and POSE_MISMATCH if the trunk keeps to one side of the feet.
+# `resting`: neither foot moves.
 cdef uint32_t check_support(Support* support, const Trunk* trunk, const Body* body,
                             bint resting) noexcept nogil
-# Whether the trunk has kept further to one side of the feet than a pelvis can.
-cdef bint is_off_centre(const Support* support) noexcept nogil

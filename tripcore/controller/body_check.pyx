@@ -3,7 +3,7 @@
 from libc.math cimport fabs, hypot, sqrt
 
 from tripcore.body cimport LEFT, RIGHT
-from tripcore.codes cimport FEED_STUCK
+from tripcore.codes cimport FEED_STUCK, POSE_MISMATCH
 
 cdef struct Rules:              # m, s
     double resting_reach        # of the trunk beyond the line between two resting ankles
@@ -68,7 +68,7 @@ cdef uint32_t check_support(Support* support, const Trunk* trunk, const Body* bo
     if beyond > RULES.lever * sqrt(tilt) + min(length, RULES.shift) / 2 * (
             1 - support.walked / RULES.averaged):
         support.stuck_until = body.time + RULES.hold
-    return FEED_STUCK * (body.time < support.stuck_until)
+    return FEED_STUCK * (body.time < support.stuck_until) | POSE_MISMATCH * is_off_centre(support)
 
 
 cdef bint is_off_centre(const Support* support) noexcept nogil:

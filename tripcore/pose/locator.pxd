@@ -13,6 +13,7 @@ cdef struct Sighting:
     Pose camera_to_ground
     Body wearer                 # in the ground frame, if has_wearer
     double travel[2]            # m; ground = feed + travel
+    double mount[2]             # m, of the camera from the pelvis: ahead and to the left
     int has_wearer
     int by_pelvis               # the camera's place is that of the feed's pelvis
 

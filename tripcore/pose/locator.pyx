@@ -87,6 +87,7 @@ cdef class Locator:
                          Sighting* out) noexcept nogil:
         cdef bint knows_travel = self._find_wearer(taken - self.body_delay, out)
         cdef uint32_t fault
+        out.mount[:] = [self.camera_to_pelvis.position[0], self.camera_to_pelvis.position[1]]
         out.by_pelvis = camera_to_world == NULL and not (self.uses_markers and self.feed_in_room)
         if camera_to_world != NULL:
             out.camera_to_ground = camera_to_world[0]
