@@ -55,6 +55,10 @@ def test_a_recording_replays(release, cli):
     replayed = json.loads(cli("replay", release / "recording.mcap", "--json").stdout)
     assert replayed["verdicts"] == VERDICTS[release.name]
     assert (replayed["dropped"], replayed["problems"]) == (0, [])
+    differs = replayed["recorded_prior"] != Controller().prior_name
+    assert (
+        "this replay used the prior" in cli("replay", release / "recording.mcap").stdout
+    ) == differs
 
 
 @each_with("recording.mcap")

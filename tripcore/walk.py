@@ -29,3 +29,5 @@ class Walk:
     belt_velocity: Floats | None = None  # (N, 2) m/s of the belt's surface; None if not recorded
     name: str = ""
     person: str = ""  # who walked, as the file states it; empty if it does not
+    activity: str = ""  # likewise, such as "stairs"
+    source_rate: float | None = None  # Hz of the capture, if the file says that it was resampled

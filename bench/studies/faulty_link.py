@@ -1,27 +1,23 @@
 """Landing error through the real loop, with 10% loss and 20 ms of jitter on each route.
 
-    python -m bench.studies.faulty_link WALKS_FOLDER
+    python -m bench.studies.faulty_link
 
 The five long treadmill walks are scored, each with a prior fitted without its walker.
 """
 
-import sys
 import tempfile
 from collections import defaultdict
-from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from bridge.labfiles import read_walk
-from firmware_sim.evaluation import ankles_only, priors_without
+from bench.studies.priors import prior_without, recorded
+from firmware_sim.evaluation import ankles_only
 from firmware_sim.faulty_link import Faults
 from firmware_sim.mvn_stream import MvnStream
-from firmware_sim.people import SET_AND_PERSON, with_people
 from firmware_sim.walks import with_full_body
 from tests.link.link_figures import landing_errors, link_faults
 from tests.link.routes import answers, sent_by_xsens_side, sent_directly
-from tripcore.series import POINTS, arrays_of
+from tripcore.series import part_of
 from tripcore_cli.output import print_table
 
 LONG_WALKS = ("moore", "vanderzee", "wbds")
@@ -37,21 +33,17 @@ def routes(walk, profile):
     yield "split, ankles", split, {"gait__predictor": "remote"}
 
 
-def main(folder):
+def main():
     errors, faults = defaultdict(list), defaultdict(list)
-    everyone = [read_walk(path) for path in sorted(Path(folder).glob("*.npz"))]
-    everyone = with_people(everyone, SET_AND_PERSON)
     with tempfile.TemporaryDirectory() as scratch:
-        for group, prior in priors_without(everyone, folds=4):
-            prior.save(profile := f"{scratch}/prior.npz")
-            for seed, whole in enumerate(w for w in group if w.name.startswith(LONG_WALKS)):
-                series = arrays_of(whole, ("t", "belt_velocity", *POINTS))
-                walk = replace(whole, **{name: rows[:LONGEST] for name, rows in series.items()})
-                for route, stream, options in routes(walk, profile):
-                    for name, link in LINKS.items():
-                        given = answers(stream, link, seed, **options)
-                        errors[route, name].append(landing_errors(walk, given))
-                        faults[route, name] += link_faults(given)
+        for seed, whole in enumerate(w for w in recorded("walks") if w.name.startswith(LONG_WALKS)):
+            prior_without(whole.person).save(profile := f"{scratch}/prior.npz")
+            walk = part_of(whole, slice(LONGEST))
+            for route, stream, options in routes(walk, profile):
+                for name, link in LINKS.items():
+                    given = answers(stream, link, seed, **options)
+                    errors[route, name].append(landing_errors(walk, given))
+                    faults[route, name] += link_faults(given)
     pooled = {key: 100 * np.hstack(parts) for key, parts in errors.items()}
     means = {key: np.nanmean(cm, axis=1) for key, cm in pooled.items()}
     print_table(
@@ -71,4 +63,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

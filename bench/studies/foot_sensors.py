@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bench.studies.priors import prior_without
 from bridge.labfiles import read_walk
 from bridge.mtw.exports import read_exports
 from bridge.mtw.samples import Sample, as_walk, tracked
 from tests.imu.sensors import planted, simulated_samples, spoiled, there_and_back
 from tripcore import Controller, Reason
-from tripcore.gait.training import fit_prior
 from tripcore.inertial import FootTracker
 from tripcore.series import interpolated, runs
 
@@ -150,8 +150,7 @@ def one_body(data):
 
 def against_markers(data):
     truth = read_walk(data / "walks/gaitmap_01_2x20m.npz")
-    others = (path for path in sorted(data.glob("walks/*.npz")) if "gaitmap" not in path.name)
-    prior = fit_prior(map(read_walk, others))
+    prior = prior_without("gaitmap_01")
     feeds = {"markers": truth}
     for averaged, ahead in ((1, 0.08), (1, 0.0), (2, 0.08), (2, 0.0)):
         feet = tracked(gaitmap_samples(data, averaged), FootTracker(ahead))

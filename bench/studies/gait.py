@@ -1,48 +1,44 @@
-"""The figures of docs/gait.md: `python -m bench.studies.gait [FOLDER_TO_KEEP_PRIORS_IN]`.
+"""The figures of docs/gait.md: `python -m bench.studies.gait [PART...]`.
 
-Every walk is scored with a prior that was fitted without its person. It takes about three minutes.
+Every walk is scored with a prior that was fitted without its person (priors.py).
 """
 
 import sys
-from pathlib import Path
 
 import numpy as np
 
 from bench.studies import gait_paths
-from bridge.labfiles import read_walk
-from firmware_sim.evaluation import (
-    FEEDS,
-    ankles_only,
-    evaluate,
-    pooled,
-    priors_without,
-    summary,
-)  # fmt: skip
+from bench.studies.priors import prior_without, recorded
+from firmware_sim.evaluation import FEEDS, ankles_only, by_group, evaluate, pooled, summary
 from firmware_sim.landings import mean_of, true_landings
-from firmware_sim.people import SET_AND_PERSON, with_people
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
 from tests.data_folder import DATA
 from tests.gait import walks as changed
 from tripcore import Controller
 from tripcore.codes import Reason
-from tripcore.gait.profile import Profile
-from tripcore.gait.training import fit_profile
+from tripcore.gait.training import SHARP, fit_profile
 
 FOLDER = DATA / "walks"
 LONG = ("moore", "vanderzee", "wbds")
 GROUPS = [LONG, ("gaitalytics",), ("gaitmap",), ("camargo",), ("schreiber",), ("parkinson",)]
 UNKNOWN = Reason.LEARNING | Reason.GAIT_UNPREDICTABLE | Reason.BELT_MISMATCH
+SETTLED = 1.0  # s into an overground file, from which its landings are scored
 
 
-def priors_by_person(walks, kept):
-    if kept is None or not any(kept.glob("*.npz")):
-        fitted = {w.person: prior for group, prior in priors_without(walks, 8) for w in group}
-        if kept is None:
-            return fitted
-        kept.mkdir(parents=True, exist_ok=True)
-        for person, prior in fitted.items():
-            prior.save(kept / f"{person}.npz")
-    return {path.stem: Profile.load(path) for path in kept.glob("*.npz")}
+def free(walks):
+    """Also the sharp recordings by themselves, since the others leak a little of the future."""
+    truths = [(found := true_landings(w))[found["time"] >= w.t[0] + SETTLED] for w in walks]
+    people = [walk.person for walk in walks]
+    for feed in FEEDS:
+        scores = [
+            evaluate(walk, "default", prior_without(walk.person), feed, landings=truth, skipped=0)
+            for walk, truth in zip(walks, truths, strict=True)
+        ]
+        rows = by_group([walk.activity for walk in walks], people, scores)
+        sharp = [f"{w.activity}, sharp" if w.source_rate >= SHARP else "smooth" for w in walks]
+        for name, figures in (rows | by_group(sharp, people, scores)).items():
+            print(f"{feed:7}{name:27}", *(f"{value:7.1f}" for value in figures.values()))
+    print(" " * 34, *figures)
 
 
 def show(title, scores):
@@ -62,12 +58,12 @@ def landings(walk):
         return true_landings(walk, [file.get(f"{s}_heel_strike", []) for s in ("left", "right")])
 
 
-def accuracy(walks, priors):
+def accuracy(walks):
     for group in GROUPS:
         chosen = [walk for walk in walks if walk.name.startswith(group)]
         for method, feed in [*(("default", feed) for feed in FEEDS), ("paper", "ankles")]:
             scores = [
-                evaluate(walk, method, priors[walk.person], feed, landings=landings(walk))
+                evaluate(walk, method, prior_without(walk.person), feed, landings=landings(walk))
                 for walk in chosen
             ]
             if group is LONG and feed == "ankles" and method == "default":
@@ -78,7 +74,7 @@ def accuracy(walks, priors):
         show(f"{group[0]} paper of another", [evaluate(walk, "paper", paper) for walk in others])
 
 
-def robustness(walks, priors):
+def robustness(walks):
     def speed(walk, to):
         factor = to / np.median(np.hypot(*walk.belt_velocity.T))
         return changed.scaled(walk, length=factor**0.55, time=factor**-0.45)
@@ -100,7 +96,7 @@ def robustness(walks, priors):
     for name, change in (cases | faults).items():
         scores, unknown = [], []
         for walk in walks:
-            prior, fed = priors[walk.person], ankles_only(change(walk))
+            prior, fed = prior_without(walk.person), ankles_only(change(walk))
             truth = true_landings(walk if name in faults else fed)
             scores.append(evaluate(fed, profile=prior, landings=truth))
             unknown.append(
@@ -109,12 +105,12 @@ def robustness(walks, priors):
         show(f"{name} ({100 * np.concatenate(unknown).mean():.2f}% ?)", scores)
 
 
-def profile_gain(walks, priors):
+def profile_gain(walks):
     """Learn from the first half, then start anew at several places in the second."""
     scores = {"stranger": [], "own profile": [], "another's profile": []}
     halves = [changed.part(walk, 0, walk.t[-1] / 2) for walk in walks]
     for index, walk in enumerate(walks):
-        prior = priors[walk.person]
+        prior = prior_without(walk.person)
         teachers = [None, halves[index], halves[(index + 2) % len(walks)]]
         for kept, teacher in zip(scores.values(), teachers, strict=True):
             profile = prior if teacher is None else fit_profile([ankles_only(teacher)], prior)
@@ -140,12 +136,12 @@ def belt(walks):
             print(f"{walk.name}: a belt was seen overground in {found.any(axis=1).sum()} samples")
 
 
-def paths(walks, priors):
+def paths(walks):
     leads = (0.9, 0.6, 0.3)
     print(f"mean miss / median spread / % within two, of {gait_paths.CHANNELS}, at {leads} s")
     for name, feed in (("ankles", ankles_only), ("toes", FEEDS["all"]), ("full", with_full_body)):
         misses = [
-            gait_paths.path_misses(walk, feed(walk), priors[walk.person], leads)
+            gait_paths.path_misses(walk, feed(walk), prior_without(walk.person), leads)
             for walk in map(in_ground_frame, walks)
         ]
         cells = []
@@ -158,15 +154,18 @@ def paths(walks, priors):
 
 
 def main():
-    walks = with_people([read_walk(path) for path in sorted(FOLDER.glob("*.npz"))], SET_AND_PERSON)
-    priors = priors_by_person(walks, Path(sys.argv[1]) if sys.argv[1:] else None)
-    walks = [changed.part(w, 0, 55) if w.name.startswith("moore_15_post") else w for w in walks]
+    walks = recorded("walks")
     long = [walk for walk in walks if walk.name.startswith(LONG)]
-    accuracy(walks, priors)
-    robustness(long, priors)
-    profile_gain(long, priors)
-    paths(long, priors)
-    belt(walks)
+    parts = {
+        "free": lambda: free(recorded("overground")),
+        "accuracy": lambda: accuracy(walks),
+        "robustness": lambda: robustness(long),
+        "profiles": lambda: profile_gain(long),
+        "paths": lambda: paths(long),
+        "belt": lambda: belt(walks),
+    }
+    for part in sys.argv[1:] or parts:
+        parts[part]()
 
 
 if __name__ == "__main__":

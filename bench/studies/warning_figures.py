@@ -1,10 +1,9 @@
 """The figures of docs/warnings.md: real gait in simulated scenes.
 
-python -m bench.studies.warning_figures [PART...] [--seed N] [--rounds N] [--priors FOLDER]
+python -m bench.studies.warning_figures [PART...] [--seed N] [--rounds N]
 """
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 
@@ -123,9 +122,8 @@ def main():
     parser.add_argument("parts", nargs="*", choices=[*PARTS, "all"], default="all")
     parser.add_argument("--seed", type=int, default=1000, help="seeds below 100 were tuned on")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--priors", type=Path, help="keep the fitted priors in this folder")
     options = parser.parse_args()
-    subjects = load_subjects(options.priors)
+    subjects = load_subjects()
     for part in PARTS if "all" in options.parts else options.parts:
         PARTS[part](subjects, options)
 

@@ -77,7 +77,10 @@ def assemble(recording: Recording, options: Options, name: str) -> Reading:
             filled_in[f"{side}_ankle"] = filled_in[f"{side}_heel"] | filled_in[f"{side}_toe"]
 
     fields: dict[str, Any] = {**points, **{k: _unit(t, q) for k, q in rotations.items()}}
-    walk = Walk(t, **fields, name=name, person=(body.subject or recording.person).strip())
+    walk = Walk(
+        t, **fields, name=name, person=(body.subject or recording.person).strip(),
+        activity=recording.activity.strip(), source_rate=recording.source_rate,
+    )  # fmt: skip
     if recording.belt is not None and recording.belt.ndim == 1:
         walk = replace(walk, belt_velocity=_belt(walk, recording.belt, faults))
     elif (up, forward) == ("+z", "+x"):

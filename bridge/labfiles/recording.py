@@ -41,7 +41,9 @@ class Recording:
     rotations: Mapping[str, Floats] = field(default_factory=dict)
     belt: Floats | None = None  # (N,) m/s, backwards; or (N, 2), with the format's axes
     faults: tuple[Fault, ...] = ()
-    person: str = ""  # from a field of the format's own
+    person: str = ""  # from a field of the format's own, as are the next two
+    activity: str = ""
+    source_rate: float | None = None
 
 
 def chosen_points(selection: Selection, trajectories: Iterable[tuple[str, Floats]]) -> Body:

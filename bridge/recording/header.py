@@ -17,7 +17,7 @@ from tripcore.gait.profile import Profile
 from tripcore.pose.calibration import Calibration
 from tripcore.risk.settings import AdviceLimits
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_NAME = "tripcore"
 HEADER_TOPIC = "header"
 
@@ -56,6 +56,7 @@ class Header:
     # Seconds to add to the host's monotonic time for Unix time.
     epoch: float = field(default_factory=lambda: time.time() - time.monotonic())
     written_by: str = tripcore.__version__
+    prior: str = ""  # the name of the gait prior that was used; empty before version 3
     version: int = FORMAT_VERSION  # of the records that follow
 
     @classmethod
@@ -78,7 +79,7 @@ class Header:
             attach(profile, f"profile{number}.npz")
             for number, profile in enumerate(options["profiles"], 1)
         ]
-        return cls(options, attachments, settings)
+        return cls(options, attachments, settings, prior=controller.prior_name)
 
     def make_controller(self, **changes: Any) -> tripcore.Controller:
         try:
@@ -103,6 +104,7 @@ class Header:
         return {
             "version": str(FORMAT_VERSION),
             "written_by": self.written_by,
+            "prior": self.prior,
             "run_id": self.run_id,
             "epoch": repr(self.epoch),
             "controller": orjson.dumps(self.controller).decode(),
@@ -125,6 +127,7 @@ class Header:
             metadata["run_id"],
             float(metadata["epoch"]),
             metadata["written_by"],
+            metadata.get("prior", ""),
             version,
         )
 

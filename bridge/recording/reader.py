@@ -133,7 +133,6 @@ class Recording:
             for record in _records_of(part):
                 if isinstance(record, Damage):
                     self.problems.append(f"{part.name} {record.value} at {self.seconds:.2f} s")
-                elif self.header.version == 1:
-                    yield record._replace(fields=migrated(record.topic, record.fields))
                 else:
-                    yield record
+                    fields = migrated(self.header.version, record.topic, record.fields)
+                    yield record._replace(fields=fields)

@@ -1,10 +1,9 @@
 """Which topic a record is of, when the chunk that declared its channel is lost."""
 
-import struct
 from collections.abc import Set
 from functools import cache
 
-from tripcore.controller.records import KINDS, record_of
+from bridge.recording.migration import blank_records
 
 
 def topic_with(names: Set[str]) -> str:
@@ -15,6 +14,5 @@ def topic_with(names: Set[str]) -> str:
 
 @cache
 def _fields_by_topic() -> dict[str, set[str]]:
-    blanks = (record_of(struct.pack("i", kind)) for kind in KINDS)
-    events = {topic: {"index", *fields} for topic, fields in blanks}
+    events = {topic: {"index", *fields} for topic, fields in blank_records().items()}
     return events | {"health": {"now", "latency"}, "colour": {"now"}}

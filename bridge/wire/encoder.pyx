@@ -13,7 +13,7 @@ from bridge.wire.outcomes cimport DECODED
 from bridge.wire.prediction cimport take_apart
 from tripcore.codes cimport FEED_IMPLAUSIBLE
 from tripcore.controller.events cimport FootOutlook
-from tripcore.gait.forecast cimport MAX_SWINGS
+from tripcore.gait.forecast cimport MAX_ALTERNATIVES, MAX_SWINGS
 from tripcore.risk.assessment cimport Assessment
 
 from tripcore.errors import InputError
@@ -94,8 +94,10 @@ cdef class Encoder:
                 or message.header.kind > LONG_FEET_KIND
                 or read_feet(&message.feet, &body) != DECODED):
             raise InputError("the feet must be a sound feet message")
-        if not 0 <= forecast.count <= MAX_SWINGS:
-            raise InputError(f"a forecast has at most {MAX_SWINGS} swings, not {forecast.count}")
+        if not (0 <= forecast.count <= MAX_SWINGS
+                and 0 <= forecast.others.count <= MAX_ALTERNATIVES):
+            raise InputError(f"a forecast has at most {MAX_SWINGS} swings and {MAX_ALTERNATIVES} "
+                             f"others, not {forecast.count} and {forecast.others.count}")
         return [out[:self.split(i, out)] for i in range(self.start_split(&body, &forecast))]
 
 

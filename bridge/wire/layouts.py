@@ -119,7 +119,7 @@ PREDICTION = Layout(
     7303,
     (
         Field("part", 1, "from 0; all parts of a prediction share `sequence` and `time`"),
-        Field("parts", 1, "how many there are, 1 to 12"),
+        Field("parts", 1, "how many there are, 1 to 34"),
         Field("values", 58, "this part's share of the prediction, padded with 0"),
     ),
 )

@@ -1,14 +1,16 @@
 # A forecast as numbered datagrams, and back. Nothing is rounded on the way.
 #
-# The parts' values, joined, are a Prediction. Its curves are float32 in the core, and travel two to
-# a value, the first in the low 32 bits: two finite singles always make a finite double.
+# The parts' values, joined, are a Prediction and its Others. Curves are float32 in the core, and
+# travel two to a value, the first in the low 32 bits: two finite singles make a finite double.
+from libc.stdint cimport uint64_t
+
 from bridge.wire.layouts cimport PART_VALUES, PredictionMessage
 from bridge.wire.order cimport StreamOrder
-from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Forecast
+from tripcore.gait.forecast cimport MAX_ALTERNATIVES, MAX_SWINGS, PATH_POINTS, Forecast
 
 cdef enum:
     CURVES = 12                 # path 3, spread 3, pitch, pitch spread, yaw, response 3
-    MAX_PARTS = 12
+    MAX_PARTS = 34
     IN_FLIGHT = 8               # predictions whose parts may arrive mixed together
 
 cdef struct SwingValues:
@@ -24,13 +26,21 @@ cdef struct Prediction:
     double reasons, count
     SwingValues swings[MAX_SWINGS]
 
+cdef struct Alternative:
+    double weight
+    SwingValues swing
+
+cdef struct Others:             # they follow the last swing in use
+    double count
+    Alternative each[MAX_ALTERNATIVES]
+
 cdef union Parts:
     Prediction prediction
     double values[MAX_PARTS][PART_VALUES]
 
 cdef struct Gathering:          # the parts of one prediction so far
     double sequence, time, parts
-    unsigned int arrived        # bit i: part i
+    uint64_t arrived            # bit i: part i
     Parts joined
 
 cdef struct Assembly:           # all zero at the start

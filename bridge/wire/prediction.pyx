@@ -13,19 +13,24 @@ cdef enum:
 
 
 cdef int take_apart(const Forecast* forecast, Parts* out) noexcept nogil:
+    cdef Others* others = others_in(out, forecast.count)
     cdef int i
     memset(out, 0, sizeof(Parts))
     out.prediction.reasons = forecast.reasons
     out.prediction.count = forecast.count
     for i in range(forecast.count):
         write_swing(&forecast.swings[i], &out.prediction.swings[i])
-    return parts_for(forecast.count)
+    others.count = forecast.others.count
+    for i in range(forecast.others.count):
+        others.each[i].weight = forecast.others.swings[i].weight
+        write_swing(&forecast.others.swings[i], &others.each[i].swing)
+    return parts_for(forecast.count, forecast.others.count)
 
 
 cdef int gather(Assembly* assembly, const PredictionMessage* part, Forecast* out) noexcept nogil:
     cdef Gathering* gathering
     cdef Forecast forecast
-    cdef unsigned int bit
+    cdef uint64_t bit
     if not (is_whole(part.header.sequence, 2.0 ** 53) and is_whole(part.parts, MAX_PARTS)
             and is_whole(part.part, part.parts - 1)):
         return OUT_OF_RANGE
@@ -34,12 +39,12 @@ cdef int gather(Assembly* assembly, const PredictionMessage* part, Forecast* out
             or gathering.parts != part.parts):
         gathering.sequence, gathering.time = part.header.sequence, part.header.time
         gathering.parts, gathering.arrived = part.parts, 0
-    bit = 1u << <int>part.part
+    bit = <uint64_t>1 << <int>part.part
     if gathering.arrived & bit:
         return IGNORED
     gathering.arrived |= bit
     memcpy(gathering.joined.values[<int>part.part], part.values, sizeof(part.values))
-    if gathering.arrived != (1u << <int>part.parts) - 1:
+    if gathering.arrived != (<uint64_t>1 << <int>part.parts) - 1:
         return INCOMPLETE
     if not read_prediction(gathering, &forecast):
         return OUT_OF_RANGE
@@ -49,16 +54,24 @@ cdef int gather(Assembly* assembly, const PredictionMessage* part, Forecast* out
     return DECODED
 
 
-cdef inline int parts_for(int swings) noexcept nogil:
-    cdef int values = 2 + swings * <int>(sizeof(SwingValues) // sizeof(double))
+cdef inline Others* others_in(const Parts* parts, int swings) noexcept nogil:
+    return <Others*>(&parts.prediction.swings[0] + swings)
+
+
+cdef inline int parts_for(int swings, int others) noexcept nogil:
+    cdef int values = 3 + (swings * sizeof(SwingValues) + others * sizeof(Alternative)) // 8
     return (values + PART_VALUES - 1) // PART_VALUES
 
 
 cdef bint read_prediction(const Gathering* gathering, Forecast* out) noexcept nogil:
     cdef const Prediction* prediction = &gathering.joined.prediction
+    cdef const Others* others
     cdef int i
-    if not (is_whole(prediction.count, MAX_SWINGS) and is_whole(prediction.reasons, 0x7FFFFFFF)
-            and parts_for(<int>prediction.count) == gathering.parts):
+    if not (is_whole(prediction.count, MAX_SWINGS) and is_whole(prediction.reasons, 0x7FFFFFFF)):
+        return False
+    others = others_in(&gathering.joined, <int>prediction.count)
+    if not (is_whole(others.count, MAX_ALTERNATIVES)
+            and parts_for(<int>prediction.count, <int>others.count) == gathering.parts):
         return False
     memset(out, 0, sizeof(Forecast))
     out.time = gathering.time
@@ -68,6 +81,12 @@ cdef bint read_prediction(const Gathering* gathering, Forecast* out) noexcept no
     for i in range(out.count):
         if not read_swing(&prediction.swings[i], &out.swings[i]):
             return False
+    out.others.count = <int>others.count
+    for i in range(out.others.count):
+        if not (0 <= others.each[i].weight <= 1
+                and read_swing(&others.each[i].swing, &out.others.swings[i])):
+            return False
+        out.others.swings[i].weight = others.each[i].weight
     return True
 
 

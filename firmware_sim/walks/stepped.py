@@ -7,7 +7,7 @@ MARCH and ALEX; the pauses, the foot's height and the trunk's motion are assumed
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -215,4 +215,5 @@ def _body(t: Floats, gait: Gait, steps: list[Step]) -> Walk:
         heading - 0.5 * gait.rocking * rock, -gait.lean - gait.tilt * tilt, gait.rocking * rock
     )
     name = f"{gait.pattern} gait"
-    return Walk(t, **parts, belt_velocity=np.zeros((len(t), 2)), name=name, person="")
+    fields: dict[str, Any] = parts | {"belt_velocity": np.zeros((len(t), 2))}
+    return Walk(t, **fields, name=name)

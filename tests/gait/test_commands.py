@@ -65,3 +65,22 @@ def test_a_profile_is_replaced_only_when_asked(cli, walk_file, tmp_path):
 def test_predictions_are_for_their_owner_only(cli, walk_file, tmp_path):
     cli("predict", walk_file, "--out", tmp_path / "steps.csv", umask=0o022)
     assert (tmp_path / "steps.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_evaluate_reports_by_activity_and_by_person(cli, tmp_path):
+    for name, speed, activity in (
+        ("P01_a", 0.6, "slow"),
+        ("P01_b", 1.2, "fast"),
+        ("P02", 1.3, "fast"),
+    ):
+        walk = generated_walk(8, speed, treadmill=False)
+        ankles = {"left_ankle": walk.left_ankle, "right_ankle": walk.right_ankle}
+        np.savez(tmp_path / name, t=walk.t, person=name[:3], activity=activity, **ankles)
+    found = json.loads(cli("evaluate", *tmp_path.glob("*.npz"), "--json").stdout)
+    fast, slow = (row for row in found["by_activity"] if row["method"] == "default")
+    assert [(row["activity"], row["people"]) for row in (fast, slow)] == [("fast", 2), ("slow", 1)]
+    assert fast["landings"] + slow["landings"] == found["all"]["default"]["landings"]
+    each = {row["walk"][:5]: row for row in found["walks"] if row["method"] == "default"}
+    means = [each[name]["error_300ms_cm"] for name in each if name != "P01_a"]
+    assert fast["over_people_cm"] == pytest.approx(np.mean(means))
+    assert {row["person"] for row in found["by_person"]} == {"P01", "P02"}

@@ -11,16 +11,21 @@ from firmware_sim.walks import generated_walk
 from tests.gait import walks
 from tests.gait.forecasts import forecasts, overground
 from tripcore import InputError, Reason
+from tripcore.gait.adaptive import AdaptivePredictor
 from tripcore.gait.bodies import bodies_of
 from tripcore.gait.playback import play, select_profile
 from tripcore.gait.predictors import make_predictor
-from tripcore.gait.profile import KIND, Profile
+from tripcore.gait.profile import KIND, Profile, shipped_prior
 from tripcore.gait.training import fit_prior, fit_profile
 from tripcore.stored import save_versioned
 
 
 def stride_of(profile):
-    return float(profile.learned["pace"][0])
+    return AdaptivePredictor([profile]).usual_step()[1]
+
+
+def steps_in(profile):
+    return AdaptivePredictor([profile]).usual_step()[0]
 
 
 def test_the_right_profile_helps_the_first_steps():
@@ -36,18 +41,18 @@ def test_a_glitch_in_mid_swing_is_not_learned(samples, jump):
     spoiled = replace(walk, left_ankle=walk.left_ankle.copy())
     spoiled.left_ankle[stride.start + 12 :][:samples] += jump
     before, after = (
-        fit_profile([walks.part(spoiled, 0, walk.t[stride.landing] + seconds)]).learned
+        fit_profile([walks.part(spoiled, 0, walk.t[stride.landing] + seconds)])
         for seconds in (0.1, 1.1)
     )
-    assert before["steps"].sum() > 4 and before.tobytes() == after.tobytes()
+    assert steps_in(before) == steps_in(after) > 4 and stride_of(before) == stride_of(after)
 
 
-def test_a_few_odd_steps_leave_the_habit_whole():
+def test_a_few_odd_steps_leave_the_template_whole():
     walk = overground(30)
     spoiled, stride = walks.pushed(walk, "left", 12, length=-0.45, width=0.3)
     spoiled, stride = walks.pushed(spoiled, "left", 13, length=0.3, width=0.4)
     plain, after = (
-        fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]).learned["steps"].sum()
+        steps_in(fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]))
         for each in (walk, spoiled)
     )
     assert after > 0.6 * plain
@@ -69,7 +74,7 @@ def test_a_mishap_does_not_poison_the_model(mishap):
         fit_profile([walks.part(each, 0, walk.t[stride.end] + 1)]) for each in (walk, spoiled)
     )
     assert stride_of(after) == pytest.approx(stride_of(plain), 0.01)
-    assert after.learned["steps"].sum() > 5  # less sure of the habit, but it is not dropped
+    assert steps_in(after) > 5  # less sure of the template, but it is not dropped
 
 
 def test_a_new_speed_is_learned_within_a_few_steps():
@@ -83,7 +88,7 @@ def test_assisted_strides_are_not_learned_from(name):
     predictor, bodies = make_predictor(name), bodies_of(overground())
     play(predictor, bodies, assisted=np.ones((len(bodies), 2), bool))
     profile = predictor.profile()
-    assert not len(profile.swings) and (profile.learned is None or not stride_of(profile))
+    assert not len(profile.swings) and not stride_of(profile)
 
 
 def test_one_persons_steps_never_stay_in_anothers_profile():
@@ -91,8 +96,8 @@ def test_one_persons_steps_never_stay_in_anothers_profile():
     predictor = make_predictor("default", None, [short, tall])
     select_profile(predictor, 1)
     play(predictor, bodies_of(overground(10, 0.5, seed=1)))
-    own = predictor.profile().learned.tobytes()
-    assert own != short.learned.tobytes()
+    own = predictor.profile().to_arrays()["ankle"].tobytes()
+    assert own != short.to_arrays()["ankle"].tobytes()
 
     # The tall one takes over, and the floor knows them only after several steps.
     bodies = bodies_of(overground(12, 1.4, seed=1))
@@ -100,9 +105,9 @@ def test_one_persons_steps_never_stay_in_anothers_profile():
     assert stride_of(predictor.profile()) > 1.3 * stride_of(short)
     select_profile(predictor, 2)
     play(predictor, bodies[300:], resume=True)
-    assert predictor.profile().learned.tobytes() != tall.learned.tobytes()
+    assert predictor.profile().to_arrays()["ankle"].tobytes() != tall.to_arrays()["ankle"].tobytes()
     select_profile(predictor, 1)
-    assert predictor.profile().learned.tobytes() == own
+    assert predictor.profile().to_arrays()["ankle"].tobytes() == own
 
 
 def test_each_stranger_starts_from_the_population():
@@ -119,7 +124,7 @@ def test_each_stranger_starts_from_the_population():
 def test_a_saved_profile_is_small_and_predicts_the_same(tmp_path):
     profile = fit_profile([overground(30)])
     profile.save(tmp_path / "me.npz")
-    assert (tmp_path / "me.npz").stat().st_size < 50_000
+    assert (tmp_path / "me.npz").stat().st_size < 100_000
     loaded = Profile.load(tmp_path / "me.npz")
     for name in ("default", "paper"):
         before, after = (forecasts(overground(5), name, each) for each in (profile, loaded))
@@ -129,12 +134,12 @@ def test_a_saved_profile_is_small_and_predicts_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("version", "damage", "message"),
     [
-        (2, {}, "version 2"),
+        (3, {}, "version 3"),
+        (2, {"ankle": np.zeros(3)}, "wrong shape"),
+        (2, {"swings": np.full((1, 32), np.nan)}, "impossible"),
         (1, {"learned_knots": np.zeros(3)}, "wrong shape"),
-        (1, {"learned_pace": np.array([np.nan, 1])}, "impossible"),
-        (1, {"learned_steps": np.array([-1.0, 1])}, "impossible"),
-        (1, {"swings": np.zeros((2, 32))}, "not swings"),
-        (1, {"swings": np.array("text")}, "wrong shape"),
+        (2, {"swings": np.zeros((2, 32))}, "not swings"),
+        (2, {"swings": np.array("text")}, "wrong shape"),
     ],
 )
 def test_a_damaged_or_later_profile_is_refused(tmp_path, version, damage, message):
@@ -149,11 +154,30 @@ def test_a_damaged_or_later_profile_is_refused(tmp_path, version, damage, messag
 def test_nonsense_that_passes_for_a_profile_gives_numbers_or_unknown(seed):
     random = np.random.default_rng(seed)
     arrays = fit_profile([overground()]).to_arrays()
-    for name in ("learned_moments", "learned_knots", "learned_landing_scatter")[seed % 3 :]:
+    arrays["has"] = np.full_like(arrays["has"], 15)
+    for name in ("ankle", "foot_rotation", "pelvis")[seed % 3 :]:
         arrays[name] = random.uniform(-1e4, 1e4, arrays[name].shape)
     found = forecasts(overground(5), profile=Profile.from_arrays(arrays))[30:]
     assert (found["reasons"][found["count"] == 0] == Reason.GAIT_UNPREDICTABLE).all()
     assert np.isfinite(found["swings"]["landing_cov"]).all()
+
+
+def test_a_profile_keeps_its_latest_minute_and_not_where_or_when_that_was():
+    walk = walks.mapped(overground(70), lambda at: at + np.array([5000, 0, 0]))
+    bodies = fit_profile([replace(walk, t=walk.t + 1e9)]).samples["body"]
+    assert len(bodies) == 3600 and bodies["time"].max() < 62 and abs(bodies["ankle"]).max() < 70
+
+
+def test_a_version_1_prior_keeps_its_slopes_and_shapes(tmp_path):
+    shipped = shipped_prior()
+    arrays = {f"prior_{name}": 0.9 * shipped[name] for name in shipped.dtype.names}
+    arrays |= {"prior_shape_model": arrays["prior_shape_model"][:6], "swings": np.zeros((0, 32))}
+    save_versioned(tmp_path / "lab.npz", KIND, 1, arrays | {"prior_first": np.zeros((92, 96))})
+    profile = Profile.load(tmp_path / "lab.npz")
+    assert (profile.prior["slopes"] == arrays["prior_slopes"]).all()
+    assert (profile.prior["shape_model"][:6] == arrays["prior_shape_model"]).all()
+    assert profile.prior_name != Profile().prior_name
+    assert forecasts(overground(5), profile=profile)["count"][-1] == 3
 
 
 def test_a_prior_needs_enough_walking():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from firmware_sim.strides import strides
+from firmware_sim.walks import in_ground_frame, with_full_body
 from tripcore.series import POINTS, ROTATIONS, arrays_of
 
 
@@ -39,6 +40,24 @@ def ankles_moved(walk, by):
         turn = Rotation.from_quat(getattr(walk, f"{side}_rotation"), scalar_first=True)
         moved[f"{side}_ankle"] = getattr(walk, f"{side}_ankle") + turn.apply([by, inward * by, -by])
     return replace(walk, **moved)
+
+
+def winding(walk, sharpest=0.9):
+    """Overground, on a course that bends left and right by up to so many rad/m."""
+    walk = in_ground_frame(walk)
+    way = np.arange(-2, 100, 0.02)
+    ahead = np.exp(1j * np.cumsum(sharpest * np.sin(way * 0.9) ** 5) * 0.02)
+    course = np.cumsum(ahead) * 0.02
+
+    def bent(at):
+        level = np.interp(at[:, 0], way, course) + 1j * at[:, 1] * np.interp(at[:, 0], way, ahead)
+        return np.column_stack([level.real, level.imag, at[:, 2]])
+
+    return with_full_body(replace(mapped(walk, bent), **dict.fromkeys(ROTATIONS)))
+
+
+def sloping(walk, slope):
+    return mapped(walk, lambda at: at + np.outer(at[:, 0], [0, 0, slope]))
 
 
 def _without(walk, lost):

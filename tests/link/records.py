@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from bridge.recording.migration import blank_records
+
 LEFT, RIGHT = [0.3, 0.1, 0.08], [-0.2, -0.1, 0.09]
 
 
-def random_forecast(seed, time=1.0, count=3):
+def random_forecast(seed, time=1.0, count=3, others=0):
     random = np.random.default_rng(seed)
 
     def singles(*shape):
@@ -28,7 +30,16 @@ def random_forecast(seed, time=1.0, count=3):
             **{name: singles(32) for name in ("pitch", "pitch_spread", "yaw")},
         }
 
-    return {"time": time, "reasons": 0, "count": count, "swings": [swing(i) for i in range(3)]}
+    blank = blank_records()["forecast"]["swings"][0]
+    swings = [swing(i) for i in range(3)]
+    rest = [swing(i) | {"weight": 0.5**i} if i < others else blank for i in range(6)]
+    return {
+        "time": time,
+        "reasons": 0,
+        "count": count,
+        "swings": swings,
+        "others": {"count": others, "swings": rest},
+    }
 
 
 def full_verdict():

@@ -26,9 +26,9 @@ def events_from(datagrams, decoder=None):
 
 
 @pytest.mark.parametrize("big_endian", [False, True])
-@pytest.mark.parametrize("count", range(4))
-def test_a_forecast_arrives_bit_for_bit_and_once(count, big_endian):
-    sent = random_forecast(count, count=count) | {"reasons": int(Reason.STANDING)}
+@pytest.mark.parametrize(("count", "others"), [(0, 0), (1, 0), (2, 1), (3, 0), (3, 2), (3, 6)])
+def test_a_forecast_arrives_bit_for_bit_and_once(count, others, big_endian):
+    sent = random_forecast(count, count=count, others=others) | {"reasons": int(Reason.STANDING)}
     datagrams = split(sent, Encoder(big_endian))
     assert {unpack(datagram).kind for datagram in datagrams} == {7302, PREDICTION.kind}
     (first, body), (second, forecast) = events_from(datagrams)
@@ -87,6 +87,13 @@ def test_a_forecast_that_could_mislead_the_checker_is_refused(damage):
     results = [decoder.read(datagram) for datagram in split(forecast)]
     assert results[11][0] == Outcome.OUT_OF_RANGE
     assert not any("forecast" in events for _, events in results)
+
+
+@pytest.mark.parametrize("damage", [{"foot": 2}, {"weight": 1.5}, {"weight": -1}])
+def test_so_is_an_alternative(damage):
+    forecast = random_forecast(0, others=2)
+    forecast["others"]["swings"][1] |= damage
+    assert [kind for kind, _ in events_from(split(forecast))] == ["body"]
 
 
 def test_the_other_computer_cannot_speak_for_the_ground():

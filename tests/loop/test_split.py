@@ -6,15 +6,17 @@ from bridge.wire.layouts import Command
 from bridge.wire.messages import pack_command
 from firmware_sim.live.course import lay_course
 from firmware_sim.walks import generated_walk
+from tests.gait.walks import winding
 from tests.loop.rig import Rig, SplitRig, Wearer
 from tripcore import Level
 
 WALK = generated_walk(14, seed=4)
 
 
-def test_the_split_gives_the_verdicts_of_one_computer(closer):
-    boxes = [obstacle.box for obstacle in lay_course(WALK)]
-    one, two = (Wearer(kind(closer), WALK, boxes).walk(12) for kind in (Rig, SplitRig))
+@pytest.mark.parametrize("walk", [WALK, winding(WALK)], ids=["straight", "winding"])
+def test_the_split_gives_the_verdicts_of_one_computer(closer, walk):
+    boxes = [obstacle.box for obstacle in lay_course(walk)]
+    one, two = (Wearer(kind(closer), walk, boxes).walk(12) for kind in (Rig, SplitRig))
     assert {verdict.level for verdict in one} == set(Level)
     assert [verdict.level for verdict in one] == [verdict.level for verdict in two]
     for field in ("time", "left_landing", "right_landing", "left_advice", "right_advice"):

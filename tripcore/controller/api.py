@@ -95,6 +95,12 @@ class Controller(Calls):
     def set_belt_speed(self, belt_speed: BeltSpeed) -> None:
         self._set_belt(_belt_velocity(belt_speed))
 
+    @property
+    def prior_name(self) -> str:
+        """Of the population prior that the predictor runs on; empty if it needs none."""
+        uses_one = self.options["predictor"] == "default"
+        return (self.options["profile"] or Profile()).prior_name if uses_one else ""
+
     def profile(self) -> Profile:
         """The current walker's gait, with all that has been learned so far."""
         if self.predictor is None:

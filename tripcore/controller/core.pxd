@@ -10,7 +10,7 @@ from tripcore.controller.axes_check cimport AxesCheck
 from tripcore.controller.cross_check cimport CrossCheck
 from tripcore.controller.events cimport COMMAND_CODES, Command, Event, Verdict
 from tripcore.controller.feed_check cimport FeedCheck
-from tripcore.gait.forecast cimport Alternatives, Forecast
+from tripcore.gait.forecast cimport Forecast
 from tripcore.gait.ground_frame cimport GroundFrame
 from tripcore.gait.predictor cimport Predictor
 from tripcore.pose.locator cimport Locator
@@ -34,8 +34,7 @@ cdef class Core:
 
     cdef Body ground_body           # the newest accepted sample, in the ground frame
     cdef Forecast forecast          # the predictor's, in the ground frame
-    cdef Forecast steps             # the stepper's, with
-    cdef Alternatives alternatives
+    cdef Forecast steps             # the stepper's
     cdef Forecast* judged           # whichever of the two the last decision went by
     cdef bint forecast_is_due       # a sample came after the forecast was made
     cdef uint32_t motion_faults     # what the belt, ankle and axes checks said of that sample

@@ -10,7 +10,8 @@ from tripcore.controller.events cimport (BODY, COMMAND, CONFIRM_GROUND, DECIDE, 
                                          ESTIMATE_BELT, FORECAST, LEARN, LOAD_PROFILE, MARK,
                                          MARKERS, PLAN, RESET, SET_BELT, Depth, FootOutlook)
 from tripcore.controller.feed_check cimport BREAKS, REJECTED, Admission
-from tripcore.gait.forecast cimport MAX_SWINGS, PATH_POINTS, Stance, Swing
+from tripcore.gait.forecast cimport (MAX_ALTERNATIVES, MAX_SWINGS, PATH_POINTS, Stance, Swing,
+                                     swing_of)
 from tripcore.pose.locator cimport Sighting
 from tripcore.risk.assessment cimport StepChange
 from tripcore.risk.free_length cimport free_length
@@ -25,22 +26,25 @@ cdef double OLDEST_FORECAST = 0.1   # s behind the feet, when it comes from anot
 
 
 cdef void move_forecast(Forecast* forecast, double x, double y) noexcept nogil:
+    cdef Swing* swing
     cdef int i
-    for i in range(forecast.count):
-        forecast.swings[i].origin[0] += x
-        forecast.swings[i].origin[1] += y
-        forecast.swings[i].landing[0] += x
-        forecast.swings[i].landing[1] += y
+    for i in range(forecast.count + forecast.others.count):
+        swing = swing_of(forecast, i)
+        swing.origin[0] += x
+        swing.origin[1] += y
+        swing.landing[0] += x
+        swing.landing[1] += y
 
 
 cdef bint is_well_formed(const Forecast* forecast) noexcept nogil:
     """Its indices are in range, even if it comes from a damaged recording."""
+    cdef const Swing* swing
     cdef int i
-    if not 0 <= forecast.count <= MAX_SWINGS:
+    if not (0 <= forecast.count <= MAX_SWINGS and 0 <= forecast.others.count <= MAX_ALTERNATIVES):
         return False
-    for i in range(forecast.count):
-        if not (0 <= forecast.swings[i].foot <= 1
-                and 0 <= forecast.swings[i].first_ahead <= PATH_POINTS):
+    for i in range(forecast.count + forecast.others.count):
+        swing = swing_of(forecast, i)
+        if not (0 <= swing.foot <= 1 and 0 <= swing.first_ahead <= PATH_POINTS):
             return False
     return True
 
@@ -215,13 +219,13 @@ cdef class Core:
             self.forecast_is_due = False
         elif (self.predictor is None
               and fabs(self.forecast.time - self.ground_body.time) > OLDEST_FORECAST):
-            self.forecast.count = 0
+            self.forecast.count = self.forecast.others.count = 0
             self.forecast.reasons = NO_PREDICTION
 
-        self.judged, self.alternatives.count = &self.forecast, 0
+        self.judged = &self.forecast
         if self.stepper.footprints.samples and (self.forecast.reasons == STANDING or (
                 self.stepper.plan.foot != NO_FOOT and not self.forecast.reasons)):
-            self.stepper.forecast(&self.forecast, &self.steps, &self.alternatives)
+            self.stepper.forecast(&self.forecast, &self.steps, &self.steps.others)
             self.judged = &self.steps
 
         memset(verdict, 0, sizeof(Verdict))
@@ -231,7 +235,7 @@ cdef class Core:
             | self.terrain.treadmill.overstep(self.judged, self.ground.travel, self.ground.velocity)
             | (feed_faults or self.motion_faults | self.judged.reasons
                | self.cross_check.body_faults | self.cross_check.view_faults),
-            self.judged, &self.alternatives, &self.ground_body, &self.terrain.columns,
+            self.judged, &self.judged.others, &self.ground_body, &self.terrain.columns,
             &verdict.assessment)
         self.feed_faults = feed_faults
         if not feed_faults:

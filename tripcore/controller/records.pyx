@@ -10,7 +10,7 @@ from tripcore.controller.core cimport Core
 from tripcore.controller.events cimport (BODY, COMMAND, DECIDE, DEPTH, FORECAST, LEARN, MARKERS,
                                          PLAN, Event, Verdict)
 from tripcore.controller.snapshot cimport blank_unpredicted
-from tripcore.gait.forecast cimport MAX_SWINGS, Swing
+from tripcore.gait.forecast cimport MAX_ALTERNATIVES, MAX_SWINGS, Swing
 from tripcore.rigid cimport Pose
 
 import numpy as np
@@ -41,6 +41,8 @@ def record_of(const unsigned char[::1] raw):
     elif event.kind == FORECAST:
         for i in range(event.payload.forecast.count, MAX_SWINGS):
             memset(&event.payload.forecast.swings[i], 0, sizeof(Swing))
+        for i in range(event.payload.forecast.others.count, MAX_ALTERNATIVES):
+            memset(&event.payload.forecast.others.swings[i], 0, sizeof(Swing))
         fields = event.payload.forecast
     elif event.kind == COMMAND:
         fields = event.payload.command

@@ -40,6 +40,10 @@ cdef struct Swing:
     # landing to the left (ACROSS) or of mid-swing height (UP).
     float response[3][PATH_POINTS]
 
+cdef struct Alternatives:       # swings that may be made in place of the likeliest
+    int32_t count
+    Swing swings[MAX_ALTERNATIVES]
+
 cdef struct Forecast:           # the likeliest swings
     double time                 # s, the sender's time of the newest sample
     # LEARNING, GAIT_UNPREDICTABLE, NO_PREDICTION, STANDING or 0. A predictor says STANDING, with no
@@ -47,13 +51,16 @@ cdef struct Forecast:           # the likeliest swings
     uint32_t reasons
     int32_t count               # swings filled in
     Swing swings[MAX_SWINGS]    # in the order in which they land
-
-cdef struct Alternatives:       # other swings that may be made in their place
-    int32_t count
-    Swing swings[MAX_ALTERNATIVES]
+    Alternatives others
 
 cdef struct Stance:             # from which a step of any length can be laid
     float heading[2]            # unit vector of the way that the feet face
     float heading_spread        # standard deviation of a step's direction about it
     float yaw[2]                # of each shoe from it
     float sole[SOLE_POINTS]     # the sole's usual height, at even shares of a swing's way
+
+
+cdef inline Swing* swing_of(const Forecast* forecast, int index) noexcept nogil:
+    """The likeliest swings, and then the others."""
+    return <Swing*>(&forecast.swings[index] if index < forecast.count
+                    else &forecast.others.swings[index - forecast.count])

@@ -35,6 +35,7 @@ cdef class GroundFrame:
     cdef double times[RECENT]
     cdef double ankles[RECENT][2][3]
     cdef Average brief, lasting
+    cdef double place[2]                # between the ankles, trailing by TRAVELLING seconds
     cdef double noise                   # m², variance of each fed coordinate
     cdef double noise_weight            # s of feed that it rests on, fading
 

@@ -16,6 +16,7 @@ cdef double LASTING = 4.0
 cdef double CHANGE = 0.06           # m/s between them that means a new belt speed
 cdef double LEVEL = 0.04            # m between two ankles on one floor
 cdef double NOISE_MEMORY = 1.0      # s
+cdef double TRAVELLING = 1.0        # s, the memory of where the wearer was
 cdef double CREEP = 0.014           # share of the speed at which a flat foot's ankle rolls forward
 cdef double PATIENCE = 0.25         # s for which a given velocity may be contradicted
 
@@ -103,12 +104,17 @@ cdef class GroundFrame:
         cdef double elapsed = feed.time - self.times[(self.count - 1) % RECENT] if self.count else 0
         cdef Track tracks[2]
         cdef double weights[2]
+        cdef double middle[2]
         cdef double speed, doubt
         cdef int foot, axis
         self.times[self.count % RECENT] = feed.time
         for foot in range(2):
             for axis in range(3):
                 self.ankles[self.count % RECENT][foot][axis] = feed.ankle[foot][axis]
+        for axis in range(2):
+            middle[axis] = (feed.ankle[0][axis] + feed.ankle[1][axis]) / 2
+            self.place[axis] += (middle[axis] - self.place[axis]) * (
+                min(elapsed / TRAVELLING, 1) if self.count else 1)
         self.count = self.count + 1 if self.count < 2 * RECENT else RECENT + 1
 
         if not (self.fit_track(0, &tracks[0]) and self.fit_track(1, &tracks[1])):
@@ -141,6 +147,8 @@ cdef class GroundFrame:
         speed = hypot(self.lasting.velocity[0], self.lasting.velocity[1])
         doubt = 0.15 / (1 + self.lasting.weight / 0.03) + 0.25 / (1 + self.lasting.weight / 0.0005)
         doubt += 3 * jitter / sqrt(1 + self.lasting.weight / WINDOW)
+        if not self.moving:  # a belt keeps its wearer in place; one who travels may slide a foot
+            doubt += 0.6 * distance(middle, self.place) / TRAVELLING
         self.moving = speed > (0.05 if self.moving else 0.07) + doubt
         self.shown |= self.moving or speed < 0.12
         self.settled = self.given or self.shown

@@ -11,7 +11,8 @@ cdef struct Posture:            # ground frame, m; nothing but doubles, to be bl
     double ankle[2][3]
     double axis[2][3]           # along each foot: its x axis or, failing that, from ankle to toe
     double toe_height[2]
-    double pelvis[2]            # x, y
+    double pelvis[3]
+    double facing[3]            # the pelvis's x axis
 
 
 cdef class History:

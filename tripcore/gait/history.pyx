@@ -2,12 +2,12 @@
 
 from libc.math cimport fabs
 
-from tripcore.body cimport HAS_FOOT_ROTATIONS
+from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_PELVIS_ROTATION
 from tripcore.rigid cimport Pose, pose_from
 
 cdef enum:
     LAST = KEPT - 1
-    ROW = 16                        # doubles in a Posture
+    ROW = 20                        # doubles in a Posture
 
 cdef double SPACING = 0.003         # s; a cubic through closer samples would magnify their noise
 cdef double WILDEST = 6             # times that a cubic may magnify noise
@@ -33,7 +33,11 @@ cdef class History:
                 for axis in range(3):
                     posture.axis[foot][axis] = pose.rotation[axis][0]
             posture.toe_height[foot] = body.toe[foot][2]
-        posture.pelvis[:] = [body.pelvis[0], body.pelvis[1]]
+        posture.pelvis, posture.facing[:] = body.pelvis, [0, 0, 0]
+        if body.has & HAS_PELVIS_ROTATION:
+            pose = pose_from(body.pelvis, body.pelvis_rotation)
+            for axis in range(3):
+                posture.facing[axis] = pose.rotation[axis][0]
         self.times[self.count & LAST] = self.now = body.time
         self.count += 1
         return True

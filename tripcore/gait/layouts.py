@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from tripcore.gait.basis import PATH_POINTS
+from tripcore.gait.bodies import BODY
 
-CONTEXT, WITHOUT_PELVIS, OUTPUTS = 64, 56, 12
-KNOTS, DEVIATIONS, ANKLE_DEVIATIONS, PHASES = 16, 28, 20, 7
-INPUTS, HIDDEN, ANSWERS = 92, 96, 32
-BASIS, WEIGHTS, CHANNELS, SHAPE, TERMS = 10, 30, 5, 53, 6
+CONTEXT, OUTPUTS = 92, 12
+DEVIATIONS, ANKLE_DEVIATIONS, PHASES = 28, 20, 7
+INPUTS, HIDDEN, ANSWERS, LINEAR = 128, 128, 128, 16
+GO_ON, STOP, TURN_OUT, TURN_IN, STEP_HIGH = MANOEUVRES = range(5)
+BASIS, WEIGHTS, CHANNELS, SHAPE, TERMS = 10, 30, 5, 53, 9
 
 
 def _struct(*fields: Any) -> np.dtype[np.void]:
@@ -23,45 +25,35 @@ def _floats(**shapes: int | tuple[int, ...]) -> np.dtype[np.void]:
     return _struct(*[(name, "f4", shape) for name, shape in shapes.items()])
 
 
-_MOMENTS = (2, PHASES, DEVIATIONS, DEVIATIONS + 4)
-
 PRIOR = _floats(
     first=(INPUTS, HIDDEN),
     second=(HIDDEN, HIDDEN),
     second_bias=HIDDEN,
-    last=(INPUTS + HIDDEN, ANSWERS),
-    moments=_MOMENTS,
+    last=(HIDDEN, ANSWERS),
+    last_bias=ANSWERS,
+    linear=(INPUTS, LINEAR),
+    widening=2,
+    moments=(2, PHASES, DEVIATIONS, DEVIATIONS + 4),
     slopes=(2, PHASES, DEVIATIONS, OUTPUTS),
-    outcome_variance=(2, PHASES, OUTPUTS),
     shape_model=(TERMS, SHAPE),
     inferred_style=(WEIGHTS, SHAPE),
     weight_covariance=(WEIGHTS, WEIGHTS),
     path_variance=(CHANNELS, PATH_POINTS),
 )
-LEARNED = _floats(
-    steps=2,
-    pelvis_steps=2,
-    pace=2,
-    knots=(2, KNOTS, CONTEXT + 4),
-    moments=_MOMENTS,
-    swings=2,
-    shape_offsets=(2, SHAPE),
-    shape_scatter=CHANNELS,
-    landing_scatter=2,
-)
+SAMPLE = _struct(("body", BODY), ("assisted", "u1", 2))
+LOGGED = _struct(("body", BODY), ("profile", "i4"), ("assisted", "u1", 2))
 MOMENT = _struct(
     ("time", "f8"),
     ("origin", "f8", 3),
     ("heading", "f8", 2),
     ("outward", "f8"),
-    ("context", "f4", CONTEXT),
+    ("cues", "f4", DEVIATIONS + 8),
     ("steps", "f4"),
-    ("phase", "f4"),
     ("nearness", "f4"),
     ("has_pelvis", "f4"),
     ("deviation", "f4", DEVIATIONS),
+    ("template", "f4", OUTPUTS),
     ("usual", "f4", OUTPUTS),
-    ("predicted", "f4", 4),
 )
 MEASURED = _struct(
     ("side", "i4"),
@@ -69,8 +61,10 @@ MEASURED = _struct(
     ("lifted_at", "f8"),
     ("landed_at", "f8"),
     ("landing", "f8", 3),
-    ("length", "f4"),
+    *[(name, "f4") for name in ("length", "swing_time", "rise", "beside")],
     ("terms", "f4", TERMS),
+    ("passes", "f4"),
+    ("lift", "f4"),
     ("shape", "f4", SHAPE),
 )
 _SWING = _struct(
@@ -87,4 +81,10 @@ _SWING = _struct(
     *[(name, "f4", PATH_POINTS) for name in ("pitch", "pitch_spread", "yaw")],
     ("response", "f4", (3, PATH_POINTS)),
 )
-FORECAST = _struct(("time", "f8"), ("reasons", "u4"), ("count", "i4"), ("swings", _SWING, 3))
+FORECAST = _struct(
+    ("time", "f8"),
+    ("reasons", "u4"),
+    ("count", "i4"),
+    ("swings", _SWING, 3),
+    ("others", _struct(("count", "i4"), ("swings", _SWING, 6))),
+)

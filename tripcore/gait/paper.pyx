@@ -142,7 +142,8 @@ cdef class PaperPredictor(Predictor):
         cdef const Foot* feet = self.detector.feet
         cdef double swing_time = self.lesson.duration - settling_time(), start_in = 0
         cdef int side, i
-        out.time, out.count, out.reasons = self.detector.history.now, 0, LEARNING
+        out.time, out.reasons = self.detector.history.now, LEARNING
+        out.count = out.others.count = 0
         if not self.lesson.ready or self.detector.history.count == 0:
             return
         if self.detector.standing():

@@ -8,7 +8,7 @@ from tripcore.gait.geometry cimport (Frame, covariance_out_of_frame, distance, f
                                      into_frame)
 from tripcore.gait.history cimport Posture
 from tripcore.gait.promp cimport condition, covariance_with
-from tripcore.gait.shapes cimport (CHANNELS, PITCH, YAW, Shape, expect, flattening_time,
+from tripcore.gait.shapes cimport (CHANNELS, PITCH, YAW, Chord, Shape, expect, flattening_time,
                                    shoe_angles, trace)
 from tripcore.gait.swings cimport PLANTED, Foot
 from tripcore.simd cimport vectorised
@@ -37,22 +37,24 @@ cdef inline float read(const float* curve, float place) noexcept nogil:
 
 
 cdef class PathMaker:
-    cdef void make(self, const Style* style, int side, const Landing* before,
+    cdef void make(self, const Style* style, int side, const Swing* before, const double* other,
                    const Landing* landing, Swing* swing) noexcept nogil:
         cdef Foot* foot = &self.detector.feet[side]
         cdef double now = self.detector.history.now, lifted_at
         cdef const double* flat = foot.rest.ankle[side]
+        cdef double beside[3]
         cdef float length, swing_time, scale, place = 0
         cdef Curves curves
+        cdef Chord chord
         cdef Shape shape
         cdef Frame frame
         cdef int channel, i
         swing.foot, swing.under_way = side, foot.state != PLANTED and before == NULL
         if foot.state != PLANTED:
             flat = foot.origin.ankle[side]
-        swing.origin[:] = [flat[0], flat[1], flat[2]]
         if before != NULL:
-            swing.origin[0], swing.origin[1] = before.spot[0], before.spot[1]
+            flat = before.landing
+        swing.origin[:] = [flat[0], flat[1], flat[2]]
         lifted_at = max(landing.time - landing.swing_time, now)
         if swing.under_way:
             lifted_at = foot.lifted_at
@@ -61,7 +63,9 @@ cdef class PathMaker:
         frame = frame_for(side, swing.origin, landing.spot[0] - swing.origin[0],
                           landing.spot[1] - swing.origin[1])
 
-        expect(self.shapes, style, side, length, swing_time, &shape)
+        into_frame(&frame, other, beside)
+        chord = Chord(length, swing_time, landing.rise, beside[ACROSS])
+        expect(self.shapes, style, side, &chord, &shape)
         trace(&shape, curves.mean)
         for channel in range(CHANNELS):
             scale = max(1 + style.scatter[channel], 0.05)
@@ -161,22 +165,26 @@ cdef vectorised respond(const Primitive* primitive, float place, const Swing* sw
     curves.share[END], curves.lift[END] = 1, 0
 
 
-cdef void on_chord(const Landing* landing, const Frame* frame, float* out) noexcept nogil:
-    cdef float aligned = (landing.heading[0] * frame.heading[0]
-                          + landing.heading[1] * frame.heading[1]) ** 2
-    out[ALONG] = aligned * landing.variance[0] + (1 - aligned) * landing.variance[1]
-    out[ACROSS] = aligned * landing.variance[1] + (1 - aligned) * landing.variance[0]
+cdef inline void on_chord(const Swing* swing, const Frame* frame, float* out) noexcept nogil:
+    """The variances of its landing."""
+    cdef double x = frame.heading[0], y = frame.heading[1]
+    out[ALONG] = (x * x * swing.landing_cov[0][0] + 2 * x * y * swing.landing_cov[0][1]
+                  + y * y * swing.landing_cov[1][1])
+    out[ACROSS] = swing.landing_cov[0][0] + swing.landing_cov[1][1] - out[ALONG]
 
 
 cdef vectorised write(const Curves* curves, const Frame* frame, float length,
-                      const Landing* before, const Landing* landing, Swing* swing) noexcept nogil:
+                      const Swing* before, const Landing* landing, Swing* swing) noexcept nogil:
     cdef float[3] start = [FLOOR, FLOOR, FLOOR]
     cdef float[3] end = [FLOOR, FLOOR, FLOOR]
     cdef float[3] scales = [length, frame.outward, 1]
     cdef float outward = frame.outward, share
     cdef Frame axes = frame_for(0, swing.origin, landing.heading[0], landing.heading[1])
     cdef int axis, i
-    on_chord(landing, frame, end)
+    covariance_out_of_frame(&axes, landing.variance[0], landing.variance[1], 0,
+                            landing.variance[2], swing.landing_cov)
+    # A foot that may land higher is not thereby safer, so the path's height does not share that.
+    on_chord(swing, frame, end)
     if before != NULL:
         on_chord(before, frame, start)
     for axis in range(3):
@@ -193,6 +201,4 @@ cdef vectorised write(const Curves* curves, const Frame* frame, float length,
         swing.response[ALONG][i] = swing.response[ACROSS][i] = curves.share[i]
         swing.response[UP][i] = curves.lift[i]
     swing.direction[:] = [frame.heading[0], frame.heading[1]]
-    swing.landing[:] = [landing.spot[0], landing.spot[1], swing.origin[2] + swing.path[UP][END]]
-    covariance_out_of_frame(&axes, landing.variance[0], landing.variance[1], 0,
-                            swing.spread[UP][END] ** 2, swing.landing_cov)
+    swing.landing[:] = [landing.spot[0], landing.spot[1], swing.origin[2] + landing.rise]

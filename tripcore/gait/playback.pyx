@@ -1,25 +1,19 @@
 """Runs gait by itself over rows of `bodies.BODY`: for training, and to look at whole forecasts."""
 
 from libc.stdint cimport uint32_t
-from libc.string cimport memcpy, memset
 
 from tripcore.body cimport Body
 from tripcore.gait.forecast cimport Forecast
 from tripcore.gait.ground_frame cimport GroundFrame
-from tripcore.gait.habit cimport Habit
-from tripcore.gait.network cimport INPUTS, gather_inputs
 from tripcore.gait.predictor cimport Predictor
-from tripcore.gait.shapes cimport Measured
-from tripcore.gait.steps cimport Moment, StepFollower, add_to_habit
 
 import numpy as np
 
-from tripcore.gait.layouts import FORECAST, MEASURED, MOMENT
+from tripcore.gait.layouts import FORECAST
 
 cdef double LONGEST_GAP = 0.5  # s; after a longer one the motion is forgotten
 
 assert FORECAST.itemsize == sizeof(Forecast)
-assert (MOMENT.itemsize, MEASURED.itemsize) == (sizeof(Moment), sizeof(Measured))
 
 
 cdef const unsigned char[::1] raw(bodies):
@@ -76,35 +70,3 @@ def play(Predictor predictor not None, bodies, bint keep=True, assisted=None, bi
 
 def select_profile(Predictor predictor not None, int index):
     predictor.select_profile(index)
-
-
-def survey(bodies):
-    """What the default predictor would see of a walk (ground frame), for fitting a prior.
-
-    Returns the moments of walking, the network's inputs at each, and the swings as they settled.
-    """
-    cdef const unsigned char[::1] source = raw(bodies)
-    cdef Py_ssize_t count = len(bodies), moment_count = 0, swing_count = 0, i
-    moments, inputs = np.empty(count, MOMENT), np.empty((count, INPUTS), np.float32)
-    swings = np.zeros(count, MEASURED)
-    cdef unsigned char[::1] moment_bytes = moments.view(np.uint8)
-    cdef unsigned char[::1] swing_bytes = swings.view(np.uint8)
-    cdef float[:, ::1] rows = inputs
-    cdef StepFollower follower = StepFollower()
-    cdef Habit habit
-    memset(&habit, 0, sizeof(Habit))
-    for i in range(count):
-        if not follower.observe(<const Body*>&source[i * sizeof(Body)], &habit):
-            continue
-        if follower.walking:
-            memcpy(&moment_bytes[moment_count * sizeof(Moment)], follower.moment, sizeof(Moment))
-            gather_inputs(&follower.moment.context, &follower.moment.recalled,
-                          &rows[moment_count, 0])
-            moment_count += 1
-        if follower.settled:
-            memcpy(&swing_bytes[swing_count * sizeof(Measured)], &follower.settled.swing,
-                   sizeof(Measured))
-            swing_count += 1
-            if follower.settled.sound:
-                add_to_habit(follower.settled, &habit)
-    return moments[:moment_count], inputs[:moment_count], swings[:swing_count].copy()

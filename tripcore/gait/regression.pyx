@@ -1,29 +1,26 @@
 """Applies and relearns the slopes."""
 
 from tripcore.gait.context cimport OUTCOME
-from tripcore.gait.habit cimport ANKLE_DEVIATIONS
+from tripcore.gait.template cimport ANKLE_DEVIATIONS
 from tripcore.simd cimport vectorised
 
 cdef float MEMORY = 1000        # steps
 cdef float OUTLIER = 0.06       # m of deviation at which a sample counts half
 
 
-cdef void regress(const Regression* population, Slopes slopes, const Recollection* recalled,
-                  float* mean, float* variance) noexcept nogil:
-    cdef int pelvis = recalled.has_pelvis != 0, i, j
-    cdef int phase = min(<int>(recalled.nearness * (PHASES - 1)), PHASES - 2)
-    cdef float later = recalled.nearness * (PHASES - 1) - phase, early, late
+cdef void regress(Slopes slopes, const Match* matched, Outcome* out) noexcept nogil:
+    cdef int pelvis = matched.has_pelvis != 0, i, j
+    cdef int phase = min(<int>(matched.nearness * (PHASES - 1)), PHASES - 2)
+    cdef float later = matched.nearness * (PHASES - 1) - phase, early, late
     cdef float sums[OUTPUTS]
     for j in range(OUTPUTS):
-        sums[j] = (<const float*>recalled.outcomes)[j]
-        variance[j] = ((1 - later) * population.variance[pelvis][phase][j]
-                       + later * population.variance[pelvis][phase + 1][j])
+        sums[j] = (<const float*>matched.outcomes)[j]
     for i in range(DEVIATIONS if pelvis else ANKLE_DEVIATIONS):
-        early, late = (1 - later) * recalled.deviation[i], later * recalled.deviation[i]
+        early, late = (1 - later) * matched.deviation[i], later * matched.deviation[i]
         for j in range(OUTPUTS):
             sums[j] += early * slopes[pelvis][phase][i][j] + late * slopes[pelvis][phase + 1][i][j]
     for j in range(OUTPUTS):
-        mean[j] = sums[j]
+        (<float*>out)[j] = sums[j]
 
 
 cdef vectorised add_outer(float* moments, const float* row, int size, float weight) noexcept nogil:
@@ -38,19 +35,19 @@ cdef vectorised add_outer(float* moments, const float* row, int size, float weig
             moments[i * COLUMNS + j] += share * own[j]
 
 
-cdef void accumulate(Moments own, const Recollection* recalled, const Outcome* outcome,
+cdef void accumulate(Moments own, const Match* matched, const Outcome* outcome,
                      float weight) noexcept nogil:
-    cdef int phase = min(<int>(recalled.nearness * (PHASES - 1)), PHASES - 2), pelvis, size, i
-    cdef float later = recalled.nearness * (PHASES - 1) - phase, oddness = 0
+    cdef int phase = min(<int>(matched.nearness * (PHASES - 1)), PHASES - 2), pelvis, size, i
+    cdef float later = matched.nearness * (PHASES - 1) - phase, oddness = 0
     cdef float row[COLUMNS]
     for i in range(DEVIATIONS):
-        row[i] = recalled.deviation[i]
+        row[i] = matched.deviation[i]
         oddness += row[i] * row[i] / 8
     for i in range(OUTCOME):
-        row[DEVIATIONS + i] = (<const float*>outcome)[i] - (<const float*>recalled.outcomes)[i]
+        row[DEVIATIONS + i] = (<const float*>outcome)[i] - (<const float*>matched.outcomes)[i]
         oddness += row[DEVIATIONS + i] ** 2 / 2
     weight *= PHASES / (1 + (oddness / (OUTLIER * OUTLIER)) ** 2)
-    for pelvis in range(1 + (recalled.has_pelvis != 0)):
+    for pelvis in range(1 + (matched.has_pelvis != 0)):
         size = DEVIATIONS if pelvis else ANKLE_DEVIATIONS
         add_outer(own[pelvis][phase][0], row, size, weight * (1 - later))
         add_outer(own[pelvis][phase + 1][0], row, size, weight * later)

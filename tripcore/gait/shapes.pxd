@@ -15,7 +15,7 @@ cdef enum:
     YAW = 4
     CHANNELS = 5
     SHAPE = 53                  # floats in a Shape
-    TERMS = 6                   # in the population's model
+    TERMS = 9                   # in the population's model
 
 cdef struct Shape:
     float weights[CHANNELS][BASIS]
@@ -23,13 +23,21 @@ cdef struct Shape:
     float heel_strike           # s after the landing
     float toe_clearance
 
+cdef struct Chord:              # all that a swing's usual shape depends on; m and s
+    float length                # on the level
+    float swing_time
+    float rise                  # of the landing spot above the origin
+    float beside                # the other ankle, outward from the chord: a foot must go round it
+
 cdef struct Measured:           # a swing that has settled
     int side
     uint32_t has                # Body.has throughout
     double lifted_at, landed_at
     double landing[3]
-    float length                # of the chord
+    Chord chord
     float terms[TERMS]
+    float passes                # the other ankle, by this share of the chord
+    float lift                  # of the ankle above the chord, at 60% of its length
     Shape shape
 
 cdef struct Shapes:             # the population's
@@ -48,8 +56,8 @@ cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nog
 # The shoe's pitch from lying flat, and its yaw outward from the frame's heading.
 cdef void shoe_angles(const Posture* posture, const Posture* flat, int side, uint32_t has,
                       const Frame* frame, double* pitch, double* yaw) noexcept nogil
-cdef void expect(const Shapes* shapes, const Style* style, int side, float chord,
-                 float swing_time, Shape* out) noexcept nogil
+cdef void expect(const Shapes* shapes, const Style* style, int side, const Chord* chord,
+                 Shape* out) noexcept nogil
 cdef void trace(const Shape* shape, float[CHANNELS][PATH_POINTS] curves) noexcept nogil
 cdef void restyle(const Shapes* shapes, Style* style, const Measured* swing,
                   float weight) noexcept nogil

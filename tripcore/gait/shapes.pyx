@@ -36,9 +36,11 @@ cdef void shoe_angles(const Posture* posture, const Posture* flat, int side, uin
     pitch[0] = atan2f(axis[2] * reach - ahead * level[2], ahead * reach + axis[2] * level[2])
 
 
-cdef void terms_of(float chord, float swing_time, float* terms) noexcept nogil:
-    cdef float size = min(chord, 2.0) - 1.1, slowness = min(max(swing_time, 0.3), 0.9) - 0.55
-    terms[:TERMS] = [1, size, slowness, size * size, size * slowness, max(0.6 - chord, 0)]
+cdef void terms_of(const Chord* chord, float* terms) noexcept nogil:
+    cdef float size = min(chord.length, 2.0) - 1.1
+    cdef float slowness = min(max(chord.swing_time, 0.3), 0.9) - 0.55
+    terms[:TERMS] = [1, size, slowness, size * size, size * slowness, max(0.6 - chord.length, 0),
+                     max(chord.rise, 0), min(chord.rise, 0), min(max(chord.beside + 0.1, 0), 0.3)]
 
 
 cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nogil:
@@ -61,19 +63,26 @@ cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nog
     if detector.history.has_since > max(foot.lifted_at - 0.6, detector.history.first):
         out.has = 0
     out.landing[:] = [posture.ankle[side][0], posture.ankle[side][1], posture.ankle[side][2]]
-    out.length = max(distance(out.landing, origin), 0.05)
-    terms_of(out.length, swing_time, out.terms)
     frame = frame_for(side, origin, out.landing[0] - origin[0], out.landing[1] - origin[1])
+    detector.history.at((foot.lifted_at + foot.landed_at) / 2, &posture)
+    into_frame(&frame, posture.ankle[1 - side], point)
+    out.chord = Chord(max(distance(out.landing, origin), 0.05), swing_time,
+                      out.landing[2] - origin[2], point[ACROSS])
+    out.passes, out.lift = 1 - point[ALONG] / out.chord.length, 0
+    terms_of(&out.chord, out.terms)
     for i in range(PATH_POINTS):
         detector.history.at(foot.lifted_at + i * spacing, &posture)
         into_frame(&frame, posture.ankle[side], point)
-        curves[ALONG][i] = point[0] / out.length
+        curves[ALONG][i] = point[0] / out.chord.length
         curves[ACROSS][i], curves[UP][i] = point[1], point[2]
         curves[PITCH][i] = curves[YAW][i] = 0
+        if curves[ALONG][i] < 0.6:
+            out.lift = point[UP] - 0.6 * out.chord.rise
         if out.has & (HAS_TOES | HAS_FOOT_ROTATIONS):
             shoe_angles(&posture, &foot.origin, side, out.has, &frame, &curves[PITCH][i],
                         &curves[YAW][i])
-        toes[i] = posture.toe_height[side] - foot.origin.toe_height[side]
+        toes[i] = (posture.toe_height[side] - foot.origin.toe_height[side]
+                   - curves[ALONG][i] * out.chord.rise)
     for channel in range(CHANNELS):
         fit_weights(curves[channel], weights)
         for i in range(BASIS):
@@ -86,7 +95,7 @@ cdef float measure(SwingDetector detector, int side, Measured* out) noexcept nog
         out.shape.toe_clearance = min(out.shape.toe_clearance, toes[i])
     trace(&out.shape, fitted)
     for i in range(PATH_POINTS):
-        roughness = max(roughness, (out.length * (curves[ALONG][i] - fitted[ALONG][i])) ** 2
+        roughness = max(roughness, (out.chord.length * (curves[ALONG][i] - fitted[ALONG][i])) ** 2
                         + (curves[ACROSS][i] - fitted[ACROSS][i]) ** 2
                         + (curves[UP][i] - fitted[UP][i]) ** 2)
     return sqrtf(roughness)
@@ -104,14 +113,14 @@ cdef double toe_off(const double* heights) noexcept nogil:
     return 0
 
 
-cdef void expect(const Shapes* shapes, const Style* style, int side, float chord,
-                 float swing_time, Shape* out) noexcept nogil:
+cdef void expect(const Shapes* shapes, const Style* style, int side, const Chord* chord,
+                 Shape* out) noexcept nogil:
     cdef float terms[TERMS]
     cdef float borrowed = style.swings[1 - side] / (style.swings[1 - side] + 1)
     cdef float share = 1 / (style.swings[side] + borrowed + STRANGE)
     cdef float own = share * style.swings[side], other = share * borrowed, total
     cdef int i, term
-    terms_of(chord, swing_time, terms)
+    terms_of(chord, terms)
     for i in range(SHAPE):
         total = (own * (<const float*>&style.offsets[side])[i]
                  + other * (<const float*>&style.offsets[1 - side])[i])
@@ -146,7 +155,7 @@ cdef void restyle(const Shapes* shapes, Style* style, const Measured* swing,
                                 swing.has & HAS_FOOT_ROTATIONS]
     cdef float share = weight / (style.swings[0] + style.swings[1] + weight + 1), scatter
     cdef int i, k, channel
-    expect(shapes, style, swing.side, swing.length, swing.landed_at - swing.lifted_at, &miss)
+    expect(shapes, style, swing.side, &swing.chord, &miss)
     for i in range(SHAPE):
         (<float*>&miss)[i] -= (<const float*>&swing.shape)[i]
         (<float*>&inferred)[i] = 0

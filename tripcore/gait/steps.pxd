@@ -5,10 +5,11 @@ from libc.stdint cimport int64_t
 from tripcore.body cimport Body
 from tripcore.gait.context cimport Context, Outcome
 from tripcore.gait.course cimport Course
+from tripcore.gait.forecast cimport MAX_SWINGS
 from tripcore.gait.geometry cimport Frame
-from tripcore.gait.habit cimport Habit, Pace, Recollection
 from tripcore.gait.shapes cimport Measured
 from tripcore.gait.swings cimport SwingDetector
+from tripcore.gait.template cimport Cues, Match, Pace, Template
 
 cdef enum:
     MOMENTS = 96                # kept of a step, at least 15 ms apart
@@ -17,10 +18,9 @@ cdef enum:
 cdef struct Moment:
     double time
     Frame frame
-    Context context
-    Recollection recalled
-    float landing[2]            # as predicted, with its variance before calibration
-    float variance[2]
+    Cues cues
+    Match matched
+    Outcome usual[MAX_SWINGS]   # by the template and its regression
 
 cdef struct Step:
     int side
@@ -28,6 +28,9 @@ cdef struct Step:
     double began_at             # the other foot's landing
     int count
     Moment moments[MOMENTS]
+    float origin[2]             # these three are the Context's at the last moment
+    float strides[2][3]
+    float last_swing_time
     Pace pace                   # these two are known once the swing has settled
     Measured swing
 
@@ -35,8 +38,9 @@ cdef struct Step:
 cdef class StepFollower:
     cdef SwingDetector detector
     cdef bint has_looked        # at the feed for long enough to see how the feet move
-    cdef bint walking           # there is a lead foot, and the next two fields are up to date
+    cdef bint walking           # there is a lead foot, and the next three fields are up to date
     cdef int lead
+    cdef Context context
     cdef Moment* moment
     cdef Step* settled          # for one sample: the step whose swing has just settled, or NULL
 
@@ -47,7 +51,7 @@ cdef class StepFollower:
     cdef Moment spare           # for a moment that is not kept
 
     # Returns false if the sample was skipped.
-    cdef bint observe(self, const Body* body, const Habit* habit) noexcept nogil
+    cdef bint observe(self, const Body* body, const Template* usual) noexcept nogil
     cdef void restart(self) noexcept nogil
     # Nothing that has been seen so far is to be learned from.
     cdef void disown(self) noexcept nogil
@@ -58,5 +62,5 @@ cdef class StepFollower:
 
 # What came of a settled step, as seen from one of its moments.
 cdef Outcome outcome_of(const Step* step, const Moment* moment) noexcept nogil
-# Add a settled step to the habit. Returns how much it counted, 0 to 1.
-cdef float add_to_habit(const Step* step, Habit* habit) noexcept nogil
+# Add a settled step to the template. Returns how much it counted, 0 to 1.
+cdef float add_to_template(const Step* step, Template* usual) noexcept nogil

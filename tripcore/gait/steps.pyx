@@ -1,12 +1,14 @@
 """Cuts the walk into steps."""
 
-from tripcore.gait.context cimport CONTEXT, OUTCOME, lead_foot, read_context
+from libc.string cimport memcpy
+
+from tripcore.gait.context cimport lead_foot, read_context
 from tripcore.gait.course cimport keep_course
 from tripcore.gait.geometry cimport into_frame, length
-from tripcore.gait.habit cimport KNOTS, Knot, absorb, recall, weigh
 from tripcore.gait.history cimport Posture
 from tripcore.gait.shapes cimport measure
 from tripcore.gait.swings cimport LANDED, SETTLED, SWINGING, Foot
+from tripcore.gait.template cimport KNOT, KNOTS, Knot, absorb, match, read_cues, weigh
 
 cdef double SPACING = 0.015     # s between kept moments
 cdef double FIRST_LOOK = 0.06   # s of feed that it takes to see how the feet move
@@ -21,9 +23,10 @@ cdef class StepFollower:
     def __init__(self):
         self.detector = SwingDetector()
 
-    cdef bint observe(self, const Body* body, const Habit* habit) noexcept nogil:
+    cdef bint observe(self, const Body* body, const Template* usual) noexcept nogil:
         cdef Foot* feet = self.detector.feet
         cdef Step* step
+        cdef Frame frame
         cdef int side
         self.settled = NULL
         if not self.detector.observe(body):
@@ -45,15 +48,17 @@ cdef class StepFollower:
             return True
         self.lead = lead_foot(self.detector)
         step = &self.steps[self.number % STEPS]
+        read_context(self.detector, &self.course, self.lead, &frame, &self.context)
         self.moment = &self.spare
         if self.lead == step.side and step.count < MOMENTS and (
                 step.count == 0 or body.time - step.moments[step.count - 1].time >= SPACING):
             self.moment = &step.moments[step.count]
             step.count += 1
-        self.moment.time = body.time
-        read_context(self.detector, &self.course, self.lead, &self.moment.frame,
-                     &self.moment.context)
-        recall(habit, self.lead, &self.moment.context, &self.moment.recalled)
+            step.origin, step.last_swing_time = self.context.origin, self.context.last_swing_time
+            memcpy(step.strides, self.context.strides, sizeof(step.strides))
+        self.moment.time, self.moment.frame = body.time, frame
+        read_cues(&self.context, &self.moment.cues)
+        match(usual, self.lead, &self.moment.cues, &self.moment.matched)
         return True
 
     cdef void land(self, int side) noexcept nogil:
@@ -74,27 +79,26 @@ cdef class StepFollower:
 
     cdef void settle(self, int side) noexcept nogil:
         cdef Step* step = self.settling[side]
-        cdef const Context* context
         cdef const float* before
         cdef Outcome outcome
-        cdef float x, y, size, earlier
+        cdef float x, y, stride, size, earlier
         if measure(self.detector, side, &step.swing) > GLITCH:
             # The step under way has the same samples in its context.
             step.sound = self.steps[self.number % STEPS].sound = False
         self.settled = step
         if not step.sound:
             return
-        context = &step.moments[step.count - 1].context
         outcome = outcome_of(step, &step.moments[step.count - 1])
-        x, y = outcome.landing[0] - context.origin[0], outcome.landing[1] - context.origin[1]
-        before = context.strides[0]
+        x, y = outcome.landing[0] - step.origin[0], outcome.landing[1] - step.origin[1]
+        before = step.strides[0]
         size = length(before[0], before[1]) + 1e-6
-        step.pace.values[:] = [step.swing.length, TIME_WEIGHT * outcome.swing_time]
+        stride = step.swing.chord.length
+        step.pace.values[:] = [stride, TIME_WEIGHT * outcome.swing_time]
         step.pace.turn = 0.5 * (x * before[1] - y * before[0]) / size
         # One short step makes two short strides, so it takes three alike to be a new pace.
-        earlier = length(context.strides[1][0], context.strides[1][1])
-        step.pace.change = (max((step.swing.length - size) ** 2, (step.swing.length - earlier) ** 2)
-                            + (TIME_WEIGHT * (outcome.swing_time - context.last_swing_time)) ** 2)
+        earlier = length(step.strides[1][0], step.strides[1][1])
+        step.pace.change = (max((stride - size) ** 2, (stride - earlier) ** 2)
+                            + (TIME_WEIGHT * (outcome.swing_time - step.last_swing_time)) ** 2)
 
     cdef void restart(self) noexcept nogil:
         self.detector.restart()
@@ -116,25 +120,25 @@ cdef Outcome outcome_of(const Step* step, const Moment* moment) noexcept nogil:
     return outcome
 
 
-cdef float add_to_habit(const Step* step, Habit* habit) noexcept nogil:
+cdef float add_to_template(const Step* step, Template* usual) noexcept nogil:
     cdef Knot knots[KNOTS]
     cdef Knot ends[2]
     cdef const Moment* moments = &step.moments[0]
     cdef double time
-    cdef float later, weight = weigh(habit, &step.pace)
+    cdef float later, weight = weigh(usual, &step.pace)
     cdef int knot, i, k = 0
     for knot in range(KNOTS):
         time = step.began_at + NOTICE + (step.swing.landed_at - step.began_at) * knot / (KNOTS - 1)
         while k < step.count - 2 and moments[k + 1].time < time:
             k += 1
         for i in range(2):
-            ends[i].context = moments[k + i].context
+            ends[i].cues = moments[k + i].cues
             ends[i].outcome = outcome_of(step, &moments[k + i])
         later = min(max((time - moments[k].time) / (moments[k + 1].time - moments[k].time), -1), 2)
-        for i in range(CONTEXT + OUTCOME):
+        for i in range(KNOT):
             (<float*>&knots[knot])[i] = ((1 - later) * (<float*>&ends[0])[i]
                                          + later * (<float*>&ends[1])[i])
     for k in range(step.count):
-        knots[0].context.has_pelvis *= moments[k].context.has_pelvis
-    absorb(habit, step.side, knots, weight)
+        knots[0].cues.has_pelvis *= moments[k].cues.has_pelvis
+    absorb(usual, step.side, knots, weight)
     return weight

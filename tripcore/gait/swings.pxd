@@ -20,7 +20,7 @@ cdef enum:                      # Foot.event, for one sample
 cdef struct Stride:             # a swing that has landed
     bint known                  # false before the first, and again once the wearer stands
     bint whole
-    double start[2]
+    double start[3]
     double lifted_at
     double peak
 

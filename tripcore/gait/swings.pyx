@@ -72,7 +72,7 @@ cdef class SwingDetector:
                 foot.earlier = foot.last
                 foot.last.known, foot.last.whole = True, foot.whole
                 foot.last.lifted_at, foot.last.peak = foot.lifted_at, foot.peak
-                foot.last.start[:] = [foot.origin.ankle[side][0], foot.origin.ankle[side][1]]
+                foot.last.start = foot.origin.ankle[side]
         elif foot.state == SETTLING:
             if now >= foot.landed_at + settling_time():
                 foot.state, foot.event = PLANTED, SETTLED

@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tripcore.gait.bodies import BODY, bodies_of
+from tripcore.gait.bodies import bodies_of
 from tripcore.gait.ground_frame import GroundFrame
-from tripcore.gait.playback import survey, to_ground
+from tripcore.gait.layouts import SAMPLE
+from tripcore.gait.playback import to_ground
 from tripcore.walk import Floats, Walk
 
 RATE = 60
-X, Y, Z, PITCH, YAW, TOE, PELVIS_X, PELVIS_Y = range(8)
-HAS_SHOE, HAS_PELVIS = 0b011, 0b100  # bits of Body.has
+X, Y, Z, PITCH, YAW, TOE, ASSISTED, PELVIS_X, PELVIS_Y, PELVIS_Z, FACING = CHANNELS = range(11)
+HAS_SHOE, HAS_PELVIS, HAS_FACING = 0b0011, 0b0100, 0b1000  # bits of Body.has
 LONGEST_GAP = 0.11  # s that a track may bridge
 
 
 @dataclass(frozen=True)
 class Track:
-    """`values` is (samples, foot, channel). Heights and pitch are 0 where the foot lies flat.
+    """`values` is (samples, foot, channel). Heights and pitch are 0 where the foot usually lies.
 
     Both feet carry the pelvis. A channel that `has` lacks is 0.
     """
@@ -27,13 +28,15 @@ class Track:
     values: Floats
     has: int
 
-    def bodies(self) -> NDArray[Any]:
-        values = self.values
-        bodies = np.zeros(len(values), BODY)
+    def samples(self) -> NDArray[Any]:
+        values, samples = self.values, np.zeros(len(self.values), SAMPLE)
+        samples["assisted"], bodies = values[..., ASSISTED] > 0.5, samples["body"]
         bodies["time"] = np.arange(len(values)) / RATE
         bodies["ankle"] = values[..., :3]
         bodies["toe"][..., 2] = values[..., TOE]
-        bodies["pelvis"][:, :2] = values[:, 0, PELVIS_X:]
+        bodies["pelvis"] = values[:, 0, PELVIS_X:FACING]
+        facing = np.exp(0.5j * values[:, 0, FACING])
+        bodies["pelvis_rotation"][:, ::3] = np.column_stack([facing.real, facing.imag])
         tilt, turn = np.exp(0.5j * values[..., PITCH]), np.exp(0.5j * values[..., YAW])
         bodies["foot_rotation"] = np.stack(
             [turn.real * tilt.real, turn.imag * tilt.imag, -turn.real * tilt.imag,
@@ -41,15 +44,7 @@ class Track:
             axis=-1,
         )  # fmt: skip
         bodies["has"] = self.has
-        return bodies
-
-    def swings(self) -> list[tuple[int, int, int]]:
-        """Foot, first sample and last, of each swing that is there whole, in order."""
-        return [
-            (side, int(lifted * RATE), int(landed * RATE) + 1)
-            for side, lifted, landed in survey(self.bodies())[2][["side", "lifted_at", "landed_at"]]
-            if lifted > 0.05
-        ]
+        return samples
 
 
 def grounded(walk: Walk) -> NDArray[Any]:
@@ -63,13 +58,14 @@ def tracks_of(walk: Walk) -> list[Track]:
     """One track for each stretch of a second or more without a long gap."""
     from scipy.interpolate import CubicSpline
 
-    shoe = _shoe_angles(walk)
     bodies = grounded(replace(walk, left_rotation=None, right_rotation=None))
-    values = np.zeros((len(bodies), 2, 8))
+    values = np.zeros((len(bodies), 2, len(CHANNELS)))
     values[..., :3] = bodies["ankle"]
     values[..., TOE] = np.where(bodies["has"][:, None] & 1, bodies["toe"][..., 2], np.nan)
-    values[..., PITCH:TOE] = shoe[np.searchsorted(walk.t, bodies["time"])]
-    values[..., PELVIS_X:] = bodies["pelvis"][:, None, :2]
+    rows = np.searchsorted(walk.t, bodies["time"])
+    values[..., PITCH:TOE] = _shoe_angles(walk)[rows]
+    values[..., PELVIS_X:FACING] = bodies["pelvis"][:, None]
+    values[..., FACING] = _angles(_x_axes(walk.pelvis_rotation, len(walk.t)))[rows, 1:]
     values[bodies["has"] & HAS_PELVIS == 0, :, PELVIS_X:] = np.nan
 
     tracks = []
@@ -78,36 +74,43 @@ def tracks_of(walk: Walk) -> list[Track]:
         if len(times) < 4 or times[-1] - times[0] < 1:
             continue
         has = HAS_SHOE * np.isfinite(part[..., PITCH:PELVIS_X]).all()
-        has |= HAS_PELVIS * np.isfinite(part[..., PELVIS_X:]).all()
+        has |= HAS_PELVIS * np.isfinite(part[..., PELVIS_X:FACING]).all()
+        has |= HAS_FACING * np.isfinite(part[..., PELVIS_X:]).all()
         part = np.nan_to_num(part)
-        part[..., YAW] = np.unwrap(part[..., YAW], axis=0)
+        part[..., [YAW, FACING]] = np.unwrap(part[..., [YAW, FACING]], axis=0)
         part = CubicSpline(times, part)(np.arange(times[0], times[-1], 1 / RATE))
         speed = np.linalg.norm(np.gradient(part[..., :3], axis=0), axis=-1)
         for foot in range(2):
             flat = part[speed[:, foot] <= np.quantile(speed[:, foot], 0.15), foot]
             part[:, foot, [Z, PITCH, TOE]] -= np.median(flat[:, [Z, PITCH, TOE]], axis=0)
+        part[..., PELVIS_Z] -= np.median(part[..., PELVIS_Z])
         tracks.append(Track(part, int(has)))
     return tracks
 
 
 def _shoe_angles(walk: Walk) -> Floats:
     """(samples, foot, pitch and yaw), NaN where they are not recorded."""
+    feet = [
+        (walk.left_toe, walk.left_heel, walk.left_rotation),
+        (walk.right_toe, walk.right_heel, walk.right_rotation),
+    ]
+    lines = [
+        _x_axes(rotation, len(walk.t)) if toe is None or heel is None else toe - heel
+        for toe, heel, rotation in feet
+    ]
+    return _angles(np.stack(lines, axis=1))
+
+
+def _x_axes(rotation: Floats | None, count: int) -> Floats:
     from scipy.spatial.transform import Rotation
 
-    lines = np.full((len(walk.t), 2, 3), np.nan)
-    for foot, (toe, heel, rotation) in enumerate(
-        [
-            (walk.left_toe, walk.left_heel, walk.left_rotation),
-            (walk.right_toe, walk.right_heel, walk.right_rotation),
-        ]
-    ):
-        if toe is not None and heel is not None:
-            lines[:, foot] = toe - heel
-        elif rotation is not None:
-            known = np.isfinite(rotation).all(axis=1)
-            lines[known, foot] = Rotation.from_quat(rotation[known][:, [1, 2, 3, 0]]).apply(
-                [1, 0, 0]
-            )
+    axes = np.full((count, 3), np.nan)
+    if rotation is not None and (known := np.isfinite(rotation).all(axis=1)).any():
+        axes[known] = Rotation.from_quat(rotation[known], scalar_first=True).apply([1, 0, 0])
+    return axes
+
+
+def _angles(lines: Floats) -> Floats:
     level = lines[..., 0] + 1j * lines[..., 1]
     return np.stack([np.arctan2(lines[..., 2], abs(level)), np.angle(level)], axis=-1)
 
@@ -123,8 +126,9 @@ def looped(track: Track, seconds: float) -> Track:
     period = min(misfit, key=misfit.__getitem__)
     if misfit[period] > 0.05**2:
         return track
-    shift = np.zeros(8)
-    shift[:Z] = shift[PELVIS_X:] = (values[period:] - values[:-period])[..., :Z].mean(axis=(0, 1))
+    shift = np.zeros(len(CHANNELS))
+    shift[:PITCH] = (values[period:] - values[:-period])[..., :PITCH].mean(axis=(0, 1))
+    shift[PELVIS_X:FACING], shift[TOE] = shift[:PITCH], shift[Z]
     overlap = min(len(values) - period, period)
     later = (0.5 + 0.5 * np.cos(np.linspace(0, np.pi, overlap)))[:, None, None]
     stride = values[:period].copy()

@@ -1,7 +1,8 @@
 """Fits a population prior to many people's walks, or a profile to one person's."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,26 +11,41 @@ from numpy.typing import NDArray
 from tripcore.errors import InputError
 from tripcore.gait import layouts
 from tripcore.gait.basis import basis
-from tripcore.gait.examples import Examples
+from tripcore.gait.examples import Examples, Surveyor
 from tripcore.gait.layouts import ANKLE_DEVIATIONS, BASIS, DEVIATIONS, PHASES, SHAPE, WEIGHTS
-from tripcore.gait.network_training import fit_network
+from tripcore.gait.mixture_training import Progress, fit_mixture
 from tripcore.gait.playback import play
 from tripcore.gait.predictors import PREDICTORS, make_predictor
 from tripcore.gait.profile import Profile
-from tripcore.gait.tracks import HAS_SHOE, RATE, grounded, looped, tracks_of
-from tripcore.gait.variations import varied
+from tripcore.gait.tracks import HAS_SHOE, RATE, Track, grounded, looped, tracks_of
+from tripcore.gait.variations import Swings, varied
+from tripcore.gait.widening import fit_widening
 from tripcore.walk import Floats, Walk
 
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
-PIECES = 2600  # varied pieces of walk, and rounds of the network's training, at an effort of 1
-ROUNDS = 12000
+PIECES = 9000  # varied pieces of walk, and rounds of the network's training, at an effort of 1
+ROUNDS = 16000
 PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time
-STEADY_COPIES = 9
-PRIOR_STEPS = 20  # that the population's slopes count for, against a walker's own
+STEADY_COPIES = 6
+SHARP = 50  # Hz; a slower capture was smoothed, and shows neither a swing's shape nor its slopes
+SHARP_WORTH = 2  # of a second that was captured so fast, against one that was not
+PRIOR_STEPS = 20  # that the population's slopes count for, against a wearer's own
 RIDGE = 2e-6  # m²: as if each deviation had 1.4 mm of noise
 LEAST_SWINGS = 30
+
+
+@dataclass(frozen=True)
+class _Source:
+    recorded: Track
+    track: Track  # the same, or a short pass over and over
+    swings: Swings
+    person: str
+    sharp: bool
+
+    @property
+    def seconds(self) -> float:
+        return len(self.recorded.values) / RATE
 
 
 def fit_profile(walks: Iterable[Walk], start: Profile | None = None) -> Profile:
@@ -50,68 +66,95 @@ def fit_prior(
 ) -> Profile:
     """A stranger's profile that carries its own prior. Time grows with `effort`, not the walks."""
     random = np.random.default_rng(0)
-    recorded = [track for walk in walks for track in tracks_of(walk)]
-    sources = [
-        (track, swings, len(original.values))
-        for original in recorded
-        for track in [
-            looped(original, PIECE_SECONDS)
-            if len(original.values) < SHORT_PASS * RATE
-            else original
-        ]
-        if (swings := track.swings())
-    ]
-    if not any(track.has & HAS_SHOE for track, _, _ in sources):
+    prior = np.zeros(1, layouts.PRIOR)[0]
+    prior["weight_covariance"] = np.eye(WEIGHTS)
+    sources = _sources(walks, Surveyor(prior))
+    sharp = [source for source in sources if source.sharp]
+    if not any(source.track.has & HAS_SHOE for source in sharp):
         raise InputError("a prior needs a walk with toes, and heels or foot orientations")
-    long = [source for source in sources if source[2] > STEADY_SECONDS[0] * RATE]
-    if sum(len(swings) for _, swings, _ in long) < LEAST_SWINGS:
+    long = [source for source in sharp if source.seconds > STEADY_SECONDS[0]] * STEADY_COPIES
+    if sum(len(source.swings) for source in long) < LEAST_SWINGS * STEADY_COPIES:
         raise InputError(
             f"a prior needs {LEAST_SWINGS} swings in walks of {STEADY_SECONDS[0]} s or more"
         )
 
-    def pieces(count: float, restyled: bool, what: str) -> Examples:
-        # A long walk says more than a short one, but it is still only one person. That matters
-        # most to the network, which has to serve strangers.
-        shares = np.array([samples for _, _, samples in sources]) ** (0.45 if restyled else 0.6)
-        picks = random.choice(len(sources), int(count), p=shares / shares.sum())
-        made = (
-            varied(*sources[pick][:2], random, PIECE_SECONDS, wild=True, restyled=restyled)
-            for pick in progress(list(picks), what)
-        )
-        return Examples.joined([Examples.of(track, 0.3, random) for track in made])
+    def examples(
+        chosen: Iterable[_Source], seconds: float, share: float, **ways: bool
+    ) -> list[Examples]:
+        surveyor = Surveyor(prior)  # as far as it has been fitted
+        tracks = (varied(each.track, each.swings, random, seconds, **ways) for each in chosen)
+        return [Examples.of(surveyor, track, share, random) for track in tracks]
 
-    wild = pieces(effort * PIECES, True, "Varying the walks")
-    steady = [
-        Examples.of(varied(track, swings, random, STEADY_SECONDS[1], wild=False), 0.5, random)
-        for track, swings, _ in long
-        for _ in range(STEADY_COPIES)
-    ]
-    prior = np.zeros(1, layouts.PRIOR)[0]
-    network = fit_network(wild.inputs, wild.outcomes, int(effort * ROUNDS), random)
+    _set(prior, _fit_slopes(examples(long, STEADY_SECONDS[1], 0.5)))
+    drawn = progress(_drawn(sharp, effort * PIECES / 12, random), "Measuring swings")
+    _set(prior, _fit_shapes(Examples.joined(examples(drawn, PIECE_SECONDS, 0, wild=True)).swings))
     # Made-up styles keep the network from knowing people by their swings, but are no true shapes.
-    shapes = _fit_shapes(pieces(effort * PIECES / 3, False, "Measuring swings").swings)
-    for name, values in (network | _fit_slopes(steady) | shapes).items():
-        prior[name] = values
+    drawn = _drawn(sources, effort * PIECES, random)
+    pieces = examples(
+        progress(drawn, "Varying the walks"), PIECE_SECONDS, 0.15, wild=True, restyled=True
+    )
+    pieces += examples(long, STEADY_SECONDS[1], 0.6 * min(effort, 1))
+
+    # A network is too sure of the people that it was fitted to. So one is first fitted without a
+    # third of them, and what its ellipses lack on those is added to the final one's.
+    apart = [person for person, _ in _seconds_walked(sources).most_common()][1::3]
+    known = [each for each, by in zip(pieces, drawn + long, strict=True) if by.person not in apart]
+    _set(prior, fit_mixture(Examples.joined(known), int(effort * ROUNDS / 2), random, progress))
+    strangers = [source for source in sources if source.person in apart] or sources
+    tracks = [source.recorded for source in _drawn(strangers, effort * PIECES / 20, random)]
+    prior["widening"] = fit_widening(prior, tracks)
+    _set(prior, fit_mixture(Examples.joined(pieces), int(effort * ROUNDS), random, progress))
     return Profile(prior=prior)
+
+
+def _set(prior: np.void, fields: dict[str, Any]) -> None:
+    for name, values in fields.items():
+        prior[name] = values
+
+
+def _sources(walks: Iterable[Walk], surveyor: Surveyor) -> list[_Source]:
+    sources = []
+    for number, walk in enumerate(walks):
+        for track in tracks_of(walk):
+            seconds, sharp = len(track.values) / RATE, (walk.source_rate or SHARP) >= SHARP
+            whole = looped(track, PIECE_SECONDS) if seconds < SHORT_PASS else track
+            if swings := surveyor.whole_swings(whole):
+                sources.append(_Source(track, whole, swings, walk.person or str(number), sharp))
+    return sources
+
+
+def _seconds_walked(sources: list[_Source]) -> Counter[str]:
+    seconds: Counter[str] = Counter()
+    for source in sources:
+        seconds[source.person] += round(source.seconds)
+    return seconds
+
+
+def _drawn(sources: list[_Source], count: float, random: np.random.Generator) -> list[_Source]:
+    """One who walked for long says more than one who did not, but is still only one person."""
+    seconds = _seconds_walked(sources)
+    shares = np.array([source.seconds * seconds[source.person] ** -0.4 for source in sources])
+    shares *= [SHARP_WORTH if source.sharp else 1 for source in sources]
+    picks = random.choice(len(sources), int(count), p=shares / shares.sum())
+    return [sources[pick] for pick in picks]
 
 
 def _fit_slopes(walks: list[Examples]) -> dict[str, Floats]:
     """The Regression of regression.pxd."""
     everything = Examples.joined(walks)
     moments = everything.moments
-    misses = (everything.outcomes - moments["usual"]).astype(float)
+    misses = (everything.outcomes[..., :4].reshape(len(moments), -1) - moments["template"]).astype(
+        float
+    )
     weights = np.concatenate(
         [np.full(len(w.moments), max(len(w.moments), 1) ** -0.4) for w in walks]
     )
     weights *= (moments["steps"] > 1) & np.isfinite(misses).all(axis=1)
-    misses = np.nan_to_num(misses)
+    misses = np.nan_to_num(misses).astype(float)
     oddness = (moments["deviation"] ** 2).sum(axis=1) / 8 + (misses[:, :4] ** 2).sum(axis=1) / 2
     weights /= 1 + (oddness / 0.06**2) ** 2
 
-    fitted = {
-        name: np.zeros(layouts.PRIOR[name].shape)
-        for name in ("moments", "slopes", "outcome_variance")
-    }
+    fitted = {name: np.zeros(layouts.PRIOR[name].shape) for name in ("moments", "slopes")}
     for pelvis, size in enumerate((ANKLE_DEVIATIONS, DEVIATIONS)):
         usable = moments["has_pelvis"] >= min(pelvis, moments["has_pelvis"].max())
         for phase in range(PHASES):
@@ -130,11 +173,6 @@ def _fit_slopes(walks: list[Examples]) -> dict[str, Floats]:
             fitted["moments"][pelvis, phase, :size, :size] = PRIOR_STEPS * square
             fitted["moments"][pelvis, phase, :size, DEVIATIONS:] = PRIOR_STEPS * cross[:, :4]
             fitted["slopes"][pelvis, phase, :size] = slopes
-            left = misses[rows] - deviations @ slopes
-            # What each swing adds to the variance of where it lands: a wide step is made up for.
-            total = np.tensordot(share, left.reshape(-1, 3, 4).cumsum(axis=1) ** 2, 1)
-            added = np.maximum(np.diff(total, axis=0, prepend=0), 0.003**2)
-            fitted["outcome_variance"][pelvis, phase] = added.ravel()
     return fitted
 
 

@@ -10,6 +10,8 @@ from tripcore.gait.forecast cimport ACROSS, PATH_POINTS
 from tripcore.risk.bounds cimport clamp
 
 cdef double TRIP_HOLD = 0.15        # s for which a level outlasts its cause
+cdef double REFUTED_HOLD = 0.03     # ... once the foot's risk has fallen below
+cdef float REFUTED = 0.05
 cdef double CAUTION_HOLD = 0.3
 cdef double DOUBT_HOLD = 0.1
 cdef float LIFTING = 0.1            # s before lift-off from which a swing counts as under way
@@ -60,6 +62,8 @@ cdef class Levels:
             return
         if grade == TRIP:
             self.trip_until = now + TRIP_HOLD
+        elif out.risk[self.hazard.foot] < REFUTED:  # as when it is seen to be lifted clear
+            self.trip_until = min(self.trip_until, now + REFUTED_HOLD)
         if grade >= CAUTION:
             self.founded_at, self.caution_until = now, now + CAUTION_HOLD
             if grade == TRIP or now >= self.trip_until:

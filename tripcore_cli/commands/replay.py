@@ -73,11 +73,16 @@ def command(
             if playback:
                 playback.add(record, verdict)
 
+    recorded, used = recording.header.prior, controller.prior_name
     if as_json:
-        facts = {"seconds": recording.seconds, "dropped": recording.dropped}
+        facts: dict[str, Any] = {"seconds": recording.seconds, "dropped": recording.dropped}
+        facts |= {"recorded_prior": recorded or None, "prior": used or None}
         print_json(facts | asdict(comparison) | {"problems": recording.problems})
         return
     print(f"Replayed {recording.seconds:.1f} s from {len(recording.parts)} file(s).")
     _print_comparison(comparison)
+    if used and used != recorded:
+        made_by = f"the gait prior {recorded}" if recorded else "another predictor or prior"
+        print(f"Note: it was recorded with {made_by}, and this replay used the prior {used}.")
     for problem in recording.problems:
         print(f"Note: {problem}.")

@@ -39,6 +39,7 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a gait profile from one person's walks, for both predictors."""
+    from tripcore.gait.adaptive import AdaptivePredictor
     from tripcore.gait.training import fit_prior, fit_profile
 
     if population and profile is not None:
@@ -56,8 +57,8 @@ def command(
 
     results: dict[str, object] = {"out": str(out), "walks": len(walks)}
     words = "a population prior"
-    if fitted.learned is not None:
-        stride = float(fitted.learned["pace"][0])
+    if not population:
+        _, stride = AdaptivePredictor([fitted]).usual_step()
         results |= {"stride_m": round(stride, 3), "paper_swings": len(fitted.swings)}
         words = f"a stride of {stride:.2f} m, and {len(fitted.swings)} swings for `paper`"
     if as_json:

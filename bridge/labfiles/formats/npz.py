@@ -35,16 +35,18 @@ def read(path: Path, options: Options) -> Recording:
         z_up=True,
         rotations={name: _numbers(arrays, name, count, 4) for name in ROTATIONS if name in arrays},
         belt=_belt(arrays, count),
-        person=_person(arrays),
+        person=_label(arrays, "person"),
+        activity=_label(arrays, "activity"),
+        source_rate=float(_numbers(arrays, "source_rate")) if "source_rate" in arrays else None,
     )  # fmt: skip
 
 
-def _person(arrays: Mapping[str, NDArray[Any]]) -> str:
+def _label(arrays: Mapping[str, NDArray[Any]], name: str) -> str:
     """One text or number. Any other array of that name is the lab's own, and is passed over."""
-    person = arrays.get("person")
-    if person is None or person.size != 1 or person.dtype.kind not in "Uiuf":
+    label = arrays.get(name)
+    if label is None or label.size != 1 or label.dtype.kind not in "Uiuf":
         return ""
-    return str(person.item()).removesuffix(".0")
+    return str(label.item()).removesuffix(".0")
 
 
 def _belt(arrays: Mapping[str, NDArray[Any]], count: int) -> Floats | None:

@@ -25,10 +25,6 @@ def running(speed, seconds=10):
     return Walk(t, *ankles)
 
 
-def stairs(rise):
-    return walks.mapped(overground(10, 0.5), lambda at: at + np.outer(at[:, 0], [0, 0, rise]))
-
-
 def backwards(walk):
     fields = {k: v[::-1] for k, v in vars(walk).items() if np.ndim(v) == 2}
     return replace(walk, **fields)
@@ -39,28 +35,14 @@ def backwards(walk):
     [
         lambda: running(2.2),
         lambda: running(3.5),
-        lambda: stairs(0.4),
-        lambda: stairs(-0.4),
         lambda: backwards(overground(10, 0.6)),
         lambda: backwards(generated_walk(10, 0.6, treadmill=False)),
     ],
-    ids=["jog", "run", "up", "down", "backwards", "backwards with shoes"],
+    ids=["jog", "run", "backwards", "backwards with shoes"],
 )
 def test_it_is_unknown(make):
     found = forecasts(make())[120:]
     assert (found["reasons"] == Reason.GAIT_UNPREDICTABLE).all() and not found["count"].any()
-
-
-def test_a_gentle_ramp_is_walking():
-    assert not forecasts(stairs(0.06))["reasons"][30:].any()
-
-
-def test_walking_is_predicted_again_after_a_kerb():
-    walk = walks.mapped(
-        overground(), lambda at: at + np.interp(at[:, :1], [8, 8.3], [0, 0.15]) * [0, 0, 1]
-    )
-    reasons = forecasts(walk)["reasons"]
-    assert reasons[480:600].any() and not reasons[720:].any()
 
 
 def test_one_hop_is_unknown_only_briefly():

@@ -1,45 +1,38 @@
 """Tells walking from what the prior has never seen."""
 
-from libc.math cimport fabs
-
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES, LEFT
 from tripcore.gait.geometry cimport length
 from tripcore.gait.history cimport Posture
 from tripcore.gait.swings cimport SWINGING, Foot
 
-cdef double HOLD = 1.0          # s
-cdef double HOP = 0.35          # s; a runner would be in the air again by then
-cdef double ONE_FLIGHT = 0.25   # s
-cdef float FLIGHT = 0.045       # s
-cdef double STAIR = 0.12        # m between two footprints of one foot; a ramp of 8% stays below
-cdef double HIGHEST = 0.5       # m of ankle lift: a walker's own and the exoskeleton's, and more
+cdef struct Rules:              # s
+    double brief                # for which one sign holds; a runner would be in the air again
+    double hold                 # ... and one that follows another
+    double one_sign, repeat     # signs nearer together are one, and further apart unrelated
+    float flight                # with both feet fast
+    double highest              # m of ankle lift: two steep stairs, and a high step over them
+
+cdef Rules RULES = Rules(brief=0.35, hold=1, one_sign=0.15, repeat=1.3, flight=0.045, highest=0.8)
 
 
-cdef bint is_odd(Oddities* oddities, StepFollower follower) noexcept nogil:
+cdef bint is_not_walking(NonWalking* signs, StepFollower follower) noexcept nogil:
     cdef Foot* feet = follower.detector.feet
     cdef double now = follower.detector.history.now
-    cdef double elapsed = min(max(now - oddities.last_time, 0), 0.025)
-    cdef bint odd = False
-    cdef int side
-    oddities.last_time = now
-    oddities.flight *= 1 - elapsed / HOLD
+    cdef double elapsed = min(max(now - signs.last_time, 0), 0.025)
+    cdef bint shows = False
+    signs.last_time = now
+    signs.flight *= 1 - elapsed / RULES.hold
     # In a fast walk the two ankles' speeds cross at about a fifth of their peak.
     if min(feet[0].speed, feet[1].speed) > 0.8 + 0.15 * max(feet[0].peak, feet[1].peak):
-        oddities.flight = min(oddities.flight + elapsed, 1.2 * FLIGHT)
-        if oddities.flight > FLIGHT:
-            if now >= oddities.held_until:
-                oddities.took_off = now
-            oddities.held_until = max(oddities.held_until, now + HOP)
-            odd = now - oddities.took_off > ONE_FLIGHT
-    if follower.settled != NULL:
-        side = follower.settled.swing.side
-        odd |= feet[side].last.whole and fabs(
-            feet[side].rest.ankle[side][2] - feet[side].origin.ankle[side][2]) > STAIR
+        signs.flight = min(signs.flight + elapsed, 1.2 * RULES.flight)
+        shows = signs.flight > RULES.flight
     if follower.walking and feet[follower.lead].state == SWINGING:
-        odd |= follower.moment.context.rise > HIGHEST or goes_backwards(follower)
-    if odd:
-        oddities.held_until = now + HOLD
-    return now < oddities.held_until
+        shows |= follower.context.rise > RULES.highest or goes_backwards(follower)
+    if shows:
+        if now - signs.shown_at > RULES.one_sign:
+            signs.repeated = now - signs.shown_at < RULES.repeat
+        signs.shown_at = now
+    return now - signs.shown_at < (RULES.hold if signs.repeated else RULES.brief)
 
 
 cdef bint goes_backwards(StepFollower follower) noexcept nogil:

@@ -1,1 +1,0 @@
-"""Has no Python interface: see outlook.pxd."""

@@ -1,0 +1,1 @@
+"""Has no Python interface: see template.pxd."""

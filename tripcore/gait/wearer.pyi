@@ -1,0 +1,1 @@
+"""Has no Python interface: see wearer.pxd."""
