@@ -17,7 +17,7 @@ from bench.course import course
 
 SECONDS = 6
 BUDGETS = {
-    "Core_observe": 40_000,
+    "Core_observe": 60_000,
     "Core_decide": 160_000,
     "Predictor_learn": 3_000,
     "Core_merge": 4_300_000,

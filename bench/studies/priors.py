@@ -17,7 +17,7 @@ from tripcore.gait.training import fit_prior
 from tripcore.series import part_of
 
 KEPT = Path("build/priors")
-FOLDS = 6
+FOLDS = 8
 ENDS = {"moore_15_post": 55}  # s, before the walker steps off the belt
 
 

@@ -346,8 +346,8 @@ def raw(rows):
 
 
 def aligned(size):
-    """Zeroed bytes that start on a cache line."""
-    memory = np.zeros(size + 64, np.uint8)
+    """Zeroed bytes that start on a cache line. They are written, so the loop meets no new page."""
+    memory = np.full(size + 64, 0, np.uint8)
     return memory[-memory.ctypes.data % 64:][:size]
 
 

@@ -18,7 +18,7 @@ cdef enum:                      # what the lead foot's swing is
 
 cdef enum:
     INPUTS = 128
-    HIDDEN = 128
+    HIDDEN = 128                # as many
     ANSWERS = 128               # floats in Answers
     LINEAR = 16
 

@@ -1,12 +1,12 @@
 """Runs the network. mixture_training.py fits it."""
 
-from libc.math cimport expf, logf
+from libc.math cimport INFINITY, expf, logf
 from libc.string cimport memcpy, memset
 
 from tripcore.gait.context cimport CONTEXT, OUTCOME, Outcome
 from tripcore.gait.geometry cimport Frame, covariance_out_of_frame, frame_for, out_of_frame
 from tripcore.gait.template cimport ANKLE_DEVIATIONS
-from tripcore.simd cimport vectorised
+from tripcore.simd cimport floats_in, floats_out, vectorised
 
 cdef float LEVEL = 0.02         # m; a rise of less is the feed's drift, and shrinks to nothing
 
@@ -28,39 +28,44 @@ cdef void gather_inputs(const Context* context, const Moment* moment, const Miss
         logf(1 + 100 * misses.mean[1]), 1]
 
 
-cdef inline void add_rectified(const float* units, const float* rows, float* sums) noexcept nogil:
-    """Most units are off, so only the others' rows are read."""
-    cdef float totals[HIDDEN]
-    cdef int active[HIDDEN]
-    cdef int count = 0, i, j
+cdef inline void add_layer(floats_in units, float least, floats_in rows, Py_ssize_t width,
+                           floats_out sums) noexcept nogil:
+    """Of the units above `least`. Most rectified ones are off, so their rows are never read."""
+    cdef float values[HIDDEN + 4]
+    cdef const float* active[HIDDEN + 4]
+    cdef Py_ssize_t count = 0, i
     for i in range(HIDDEN):
-        active[count], totals[i] = i, sums[i]
-        count += units[i] > 0
-    for i in range(count):
-        for j in range(HIDDEN):
-            totals[j] += units[active[i]] * rows[active[i] * HIDDEN + j]
-    memcpy(sums, totals, sizeof(totals))
+        values[count], active[count] = units[i], rows + i * width
+        count += units[i] > least
+    for i in range(count, count + 4):
+        values[i], active[i] = 0, rows
+    active[(count + 3) & ~3], i = NULL, 0
+    while active[i]:  # GCC would fuse a counted loop with the inner one, and lose its vectors
+        add_rows(&values[i], active[i], active[i + 1], active[i + 2], active[i + 3], width, sums)
+        i += 4
+
+
+cdef inline void add_rows(floats_in by, floats_in first, floats_in second, floats_in third,
+                          floats_in fourth, Py_ssize_t width, floats_out sums) noexcept nogil:
+    """Four at a time, since storing a sum costs as much as adding a row."""
+    cdef Py_ssize_t j
+    for j in range(width):
+        sums[j] = (sums[j] + by[0] * first[j] + by[1] * second[j] + by[2] * third[j]
+                   + by[3] * fourth[j])
 
 
 cdef vectorised forward(const Network* network, const float* inputs, float* answers,
                         float* shared) noexcept nogil:
     cdef float first[HIDDEN]
     cdef float second[HIDDEN]
-    cdef float line[LINEAR]
-    cdef int i, j
     memset(first, 0, sizeof(first))
-    memset(line, 0, sizeof(line))
-    for i in range(INPUTS):
-        if inputs[i]:
-            for j in range(HIDDEN):
-                first[j] += inputs[i] * network.first[i][j]
-            for j in range(LINEAR):
-                line[j] += inputs[i] * network.linear[i][j]
+    memset(shared, 0, LINEAR * sizeof(float))
     memcpy(second, network.second_bias, sizeof(second))
-    add_rectified(first, network.second[0], second)
     memcpy(answers, network.last_bias, sizeof(Answers))
-    add_rectified(second, network.last[0], answers)
-    memcpy(shared, line, sizeof(line))
+    add_layer(inputs, -INFINITY, network.linear[0], LINEAR, shared)
+    add_layer(inputs, -INFINITY, network.first[0], HIDDEN, first)
+    add_layer(first, 0, network.second[0], HIDDEN, second)
+    add_layer(second, 0, network.last[0], ANSWERS, answers)
 
 
 cdef void predict(const Network* network, const float* inputs, const Moment* moment,

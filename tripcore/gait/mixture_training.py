@@ -27,6 +27,7 @@ SUMS[[0, 1, 0, 1, 5, 6], [5, 6, 10, 11, 10, 11]] = 1
 SHAPES = [(INPUTS, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN,), (HIDDEN, ANSWERS), (ANSWERS,)]
 SHAPES += [(INPUTS, GUESSES)]
 LAPLACE_SPREAD = 1.4  # standard deviations in the scale that the loss finds
+SMOOTHING = 0.3  # squared scales, within which a miss counts as its square
 UNIT = 0.1  # m and s: of the network's outputs while it is trained
 
 
@@ -38,7 +39,7 @@ class Recipe:
     whitening: float = 0.05  # the least variance, of standardised inputs, that is scaled up to 1
     noise: float = 0.08  # on the whitened inputs
     own: float = 0.4  # weight of the manoeuvre that an example was, against that of the likeliest
-    strangeness: float = 0.025  # m by which the network is off on a new person, step after step
+    strangeness: float = 0.04  # m by which the network is off on a new person, step after step
     labels: float = 0.5  # weight of telling the manoeuvres apart, and
     spreads: float = 0.3  # of knowing how far off a mean is
 
@@ -144,18 +145,6 @@ def _forward(layers: list[Singles], batch: _Batch) -> tuple[Singles, Singles, Si
     return lower, upper, upper @ last + last_bias, batch.inputs @ linear + batch.line
 
 
-def _misses(
-    answers: Singles, shared: Singles, batch: _Batch, kinds: Indices, offset: Singles
-) -> tuple[Singles, Singles, Singles, Singles]:
-    """Of one component for each example: itself, its trust, the way to the template, its miss."""
-    component = _components(answers)[np.arange(len(answers)), kinds]
-    trusting = batch.has_template * (kinds == GO_ON)[:, None]
-    trust = trusting / (1 + np.exp(-answers[:, TRUST].clip(-20, 20)))
-    mean = component[:, :GUESSES] + shared + trusting * TRUSTS.any(axis=0) * offset
-    apart = batch.usual - mean
-    return component, trust, apart, (mean + (trust @ TRUSTS) * apart - batch.outcomes) @ SUMS
-
-
 def _differentiate(
     layers: list[Singles], batch: _Batch, noise: Singles, slopes: list[Singles]
 ) -> None:
@@ -177,6 +166,7 @@ def _loss_slopes(
 
     An example teaches the manoeuvre that it was, and the one that seemed likeliest, whose landing
     is the one reported. The loss is a smoothed Laplace likelihood, so surprises do not drag a mean.
+    The means are taught by themselves, and the trust then chooses between them and the template.
     """
     rows = np.arange(len(answers))
     back, back_shared = np.zeros_like(answers), np.zeros_like(shared)
@@ -185,22 +175,31 @@ def _loss_slopes(
     chances /= chances.sum(axis=1, keepdims=True)
     chances[rows, batch.manoeuvres] -= 1
     back[:, LOGITS] = RECIPE.labels * chances
-    # The network knows the people that it is fitted to, and their templates would seem useless.
-    offset = RECIPE.strangeness / UNIT * noise
-
     for kinds, weight in ((likeliest, 1 - RECIPE.own), (batch.manoeuvres, RECIPE.own)):
-        component, trust, apart, miss = _misses(answers, shared, batch, kinds, offset)
-        precision = np.full_like(miss, 1.5)
+        component = _components(answers)[rows, kinds]
+        mean, step = component[:, :GUESSES] + shared, np.zeros_like(component)
+        precision = np.full_like(mean, 1.5)
         precision[:, SPREADS] = np.exp(-component[:, GUESSES:].clip(-3.5, 3))
-        miss *= precision
-        pull = miss / np.sqrt(miss * miss + 0.3)
-        step = np.zeros_like(component)
-        if kinds is batch.manoeuvres:
-            step[:, GUESSES:] = RECIPE.spreads * (batch.importance * (1 - miss * pull))[:, SPREADS]
-        # The root lets hard examples count for more than the likelihood would have it.
-        pull = (weight * batch.importance * pull * np.sqrt(precision)) @ SUMS.T
-        step[:, :GUESSES] = pull * (1 - trust @ TRUSTS)
-        back[:, TRUST] += (pull * apart) @ TRUSTS.T * trust * (1 - trust)
+        step[:, :GUESSES] = weight * _pull(mean, precision, batch)
+        trusting = batch.has_template * (kinds == GO_ON)[:, None]
+        trust = trusting / (1 + np.exp(-answers[:, TRUST].clip(-20, 20)))
+        if kinds is likeliest:
+            # The network knows the people that it is fitted to, so their templates seem useless.
+            apart = batch.usual - mean - RECIPE.strangeness / UNIT * noise
+            pull = _pull(batch.usual - (1 - trust @ TRUSTS) * apart, precision, batch)
+            back[:, TRUST] = (pull * apart) @ TRUSTS.T * trust * (1 - trust)
+        else:
+            mixed = mean + (trust @ TRUSTS) * (batch.usual - mean)
+            square = ((mixed - batch.outcomes) @ SUMS * precision) ** 2
+            lacking = batch.importance * (1 - square / np.sqrt(square + SMOOTHING))
+            step[:, GUESSES:] = RECIPE.spreads * lacking[:, SPREADS]
         _components(back)[rows, kinds] += step
         back_shared += step[:, :GUESSES]
     return back, back_shared
+
+
+def _pull(guesses: Singles, precision: Singles, batch: _Batch) -> Singles:
+    miss = (guesses - batch.outcomes) @ SUMS * precision
+    # The precision's root lets hard examples count for more than the likelihood would have it.
+    pull = batch.importance * miss * np.sqrt(precision / (miss * miss + SMOOTHING))
+    return np.asarray(pull @ SUMS.T)

@@ -42,6 +42,7 @@ class _Source:
     swings: Swings
     person: str
     sharp: bool
+    has_heels: bool  # so its shoes were measured, and are no skeleton's
 
     @property
     def seconds(self) -> float:
@@ -86,19 +87,22 @@ def fit_prior(
         return [Examples.of(surveyor, track, share, random) for track in tracks]
 
     _set(prior, _fit_slopes(examples(long, STEADY_SECONDS[1], 0.5)))
-    drawn = progress(_drawn(sharp, effort * PIECES / 12, random), "Measuring swings")
+    drawn = _drawn(_with_best_shoes(sharp), effort * PIECES / 8, random)
     _set(prior, _fit_shapes(Examples.joined(examples(drawn, PIECE_SECONDS, 0, wild=True)).swings))
     # Made-up styles keep the network from knowing people by their swings, but are no true shapes.
     drawn = _drawn(sources, effort * PIECES, random)
     pieces = examples(
         progress(drawn, "Varying the walks"), PIECE_SECONDS, 0.15, wild=True, restyled=True
     )
-    pieces += examples(long, STEADY_SECONDS[1], 0.6 * min(effort, 1))
+    for wild in (False, True):  # these alone have a template of many steps
+        pieces += examples(long, STEADY_SECONDS[1], 0.4 * min(effort, 1), wild=wild, restyled=wild)
 
     # A network is too sure of the people that it was fitted to. So one is first fitted without a
     # third of them, and what its ellipses lack on those is added to the final one's.
     apart = [person for person, _ in _seconds_walked(sources).most_common()][1::3]
-    known = [each for each, by in zip(pieces, drawn + long, strict=True) if by.person not in apart]
+    known = [
+        each for each, by in zip(pieces, drawn + 2 * long, strict=True) if by.person not in apart
+    ]
     _set(prior, fit_mixture(Examples.joined(known), int(effort * ROUNDS / 2), random, progress))
     strangers = [source for source in sources if source.person in apart] or sources
     tracks = [source.recorded for source in _drawn(strangers, effort * PIECES / 20, random)]
@@ -115,12 +119,23 @@ def _set(prior: np.void, fields: dict[str, Any]) -> None:
 def _sources(walks: Iterable[Walk], surveyor: Surveyor) -> list[_Source]:
     sources = []
     for number, walk in enumerate(walks):
+        facts = walk.person or str(number), (walk.source_rate or SHARP) >= SHARP
         for track in tracks_of(walk):
-            seconds, sharp = len(track.values) / RATE, (walk.source_rate or SHARP) >= SHARP
-            whole = looped(track, PIECE_SECONDS) if seconds < SHORT_PASS else track
+            short = len(track.values) < SHORT_PASS * RATE
+            whole = looped(track, PIECE_SECONDS) if short else track
             if swings := surveyor.whole_swings(whole):
-                sources.append(_Source(track, whole, swings, walk.person or str(number), sharp))
+                sources.append(_Source(track, whole, swings, *facts, walk.left_heel is not None))
     return sources
+
+
+def _with_best_shoes(sources: list[_Source]) -> list[_Source]:
+    marked = any(source.has_heels for source in sources)
+    return [
+        source
+        if source.has_heels or not marked
+        else replace(source, track=replace(source.track, has=source.track.has & ~HAS_SHOE))
+        for source in sources
+    ]
 
 
 def _seconds_walked(sources: list[_Source]) -> Counter[str]:

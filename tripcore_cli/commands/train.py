@@ -59,8 +59,12 @@ def command(
     words = "a population prior"
     if not population:
         _, stride = AdaptivePredictor([fitted]).usual_step()
-        results |= {"stride_m": round(stride, 3), "paper_swings": len(fitted.swings)}
-        words = f"a stride of {stride:.2f} m, and {len(fitted.swings)} swings for `paper`"
+        swings, samples = len(fitted.swings), len(fitted.samples)
+        results |= {"stride_m": round(stride, 3), "paper_swings": swings, "samples": samples}
+        words = (
+            f"the last {samples} samples of walking, with a stride of {stride:.2f} m, and "
+            f"{swings} swings for `paper`"
+        )
     if as_json:
         print_json(results)
     else:
