@@ -16,7 +16,10 @@ from firmware_sim.strides import strides
 from firmware_sim.walks import generated_walk
 from tests.gait import walks
 from tests.gait.forecasts import forecasts, next_swing, overground
-from tripcore import Controller, Level
+from tests.risk.situations import FIRST, floor
+from tripcore import Controller, Level, Walk
+from tripcore.risk.monitor import Monitor
+from tripcore.risk.playback import Situation
 
 
 def judged(forecast):
@@ -64,6 +67,22 @@ def test_the_whole_step_is_judged_until_the_foot_shows_that_it_stops():
     assert all(furthest(row) > 0.2 for row in range(last.start - 8, last.start + 8))
     assert furthest(last.landing - 3) < 0.1
     assert abs(next_swing(found[last.landing - 8], 0)["landing"][0] - beside) < 0.1
+
+
+def test_a_side_step_is_checked_where_the_toes_are():
+    t = np.arange(300) / 60
+
+    def ankle(lane, start):
+        step, phase = np.divmod(np.maximum(t - start, 0), 1.1)
+        done = (1 - np.cos(np.pi * np.minimum(phase / 0.45, 1))) / 2
+        return np.column_stack([0 * t, lane + 0.35 * (step + done), 0.08 + 0.2 * done * (1 - done)])
+
+    walk = Walk(t, ankle(0.09, 0.5), ankle(-0.09, 1.05))
+    row = t.searchsorted(0.5 + 3 * 1.1 + 0.15)
+    forecast, y = forecasts(walk)[row], walk.left_ankle[row, 1]
+    for x, level in ((0.12, Level.TRIP), (-0.25, Level.CLEAR)):
+        tops = floor((x, x + 0.05, y + 0.17, y + 0.25, 0.2))
+        assert Situation(forecast, tops, FIRST).assess(Monitor(), 0, 0, 1)["level"] == level
 
 
 @pytest.mark.parametrize("slope", [0, 0.08, -0.08, 0.45, -0.45])

@@ -1,6 +1,6 @@
 """Turns a predicted landing into a Swing."""
 
-from libc.math cimport sqrtf
+from libc.math cimport copysign, fabs, pi, sqrtf
 
 from tripcore.body cimport HAS_FOOT_ROTATIONS, HAS_TOES
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
@@ -22,6 +22,7 @@ cdef float FLOOR = 0.002 ** 2       # m², the least variance of a path
 cdef float LOOK_BACK = 2.5          # path points
 cdef float STRAYING = 0.5           # variance added for each variance that a swing is off
 cdef float UNUSUAL = 1.5            # variance of an unusual step, against a stranger's usual one
+cdef float SIDEWAYS = 0.7           # of the other ankle's offset, to how far it is beyond the chord
 cdef float SHOE_REACH = 0.12        # of the phase, over which a shoe's odd angle lasts
 
 cdef struct Curves:                 # in the chord's frame; ALONG is a share of the chord
@@ -67,6 +68,10 @@ cdef class PathMaker:
         chord = Chord(length, swing_time, landing.rise, beside[ACROSS])
         expect(self.shapes, style, side, &chord, &shape)
         trace(&shape, curves.mean)
+        # A side step runs along the line between the ankles, which the shoes point across.
+        if fabs(beside[ACROSS]) < SIDEWAYS * (max(-beside[ALONG], beside[ALONG] - length) - 0.05):
+            for i in range(PATH_POINTS):
+                curves.mean[YAW][i] = copysign(pi / 2, beside[ALONG])
         for channel in range(CHANNELS):
             scale = max(1 + style.scatter[channel], 0.05)
             scale += (UNUSUAL - scale) * landing.doubt ** 2

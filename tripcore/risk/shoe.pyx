@@ -97,9 +97,9 @@ cdef Shoe shoe_for(const Swing* swing, const Shoe* shoe) noexcept nogil:
     cdef float cosine, sine, along, across, right = INFINITY, left = -INFINITY
     cdef Shoe box = shoe[0]
     cdef int stage, edge
-    if not swing.triggered or (
-            moves_toes_first(swing)
-            and 4 * fabsf(turn) * shoe.ahead[TOE] <= swing.path[ALONG][PATH_POINTS - 1]):
+    if moves_toes_first(swing) and (
+            not swing.triggered
+            or 4 * fabsf(turn) * shoe.ahead[TOE] <= swing.path[ALONG][PATH_POINTS - 1]):
         return box
     box.ahead[:] = [0, 0]
     for stage in range(3):
