@@ -12,6 +12,7 @@ from bench.studies.priors import prior_without, recorded
 from bench.studies.warning_figures import print_rows
 from bench.studies.warning_subjects import load_subjects
 from firmware_sim.contact import Truth
+from firmware_sim.landings import true_landings
 from firmware_sim.scenarios import figures
 from firmware_sim.scenarios.figures import Share
 from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, play
@@ -31,7 +32,9 @@ def turns(options):
     walks = [
         walk
         for walk in recorded("overground")
-        if walk.activity in ("turning", "start_stop") and walk.t[-1] - walk.t[0] > SHORTEST
+        if walk.activity in ("turning", "start_stop")
+        and walk.t[-1] - walk.t[0] > SHORTEST
+        and len(set(true_landings(walk)["foot"])) == 2
     ]
     scores, missed = defaultdict(list), defaultdict(list)
     random = np.random.default_rng(options.seed)

@@ -18,6 +18,9 @@ from tests.gait import walks
 from tests.gait.forecasts import forecasts, next_swing, overground
 from tests.risk.situations import FIRST, floor
 from tripcore import Controller, Level, Walk
+from tripcore.gait.layouts import STOP
+from tripcore.gait.mixture_training import LOGITS
+from tripcore.gait.profile import Profile, shipped_prior
 from tripcore.risk.monitor import Monitor
 from tripcore.risk.playback import Situation
 
@@ -67,6 +70,24 @@ def test_the_whole_step_is_judged_until_the_foot_shows_that_it_stops():
     assert all(furthest(row) > 0.2 for row in range(last.start - 8, last.start + 8))
     assert furthest(last.landing - 3) < 0.1
     assert abs(next_swing(found[last.landing - 8], 0)["landing"][0] - beside) < 0.1
+
+
+def test_even_a_sure_stop_counts_as_going_on_until_the_foot_is_in_the_air():
+    prior = np.array([shipped_prior()])
+    prior["last_bias"][0, LOGITS][STOP] += 40
+    found = forecasts(overground(6), profile=Profile(prior=prior[0]))[120:]
+    plain = forecasts(overground(6))[120:]
+    start_in = next_to_land(found)["start_in"]
+    early, going_on = start_in > -0.099, found["others"]["swings"][:, 0]
+    assert early.sum() > 20 and (going_on["weight"][early] == 1).all()
+    np.testing.assert_allclose(going_on["landing"][early], next_to_land(plain)["landing"][early])
+    assert not found["others"]["count"][start_in < -0.101].any()
+
+
+def next_to_land(found):
+    return found["swings"][
+        np.arange(len(found)), (found["swings"]["landing_in"] > 0).argmax(axis=1)
+    ]
 
 
 def test_a_side_step_is_checked_where_the_toes_are():

@@ -94,9 +94,9 @@ def test_a_bad_setting_is_named(setting):
         Monitor(**setting)
 
 
-def test_a_wall_near_a_vague_path_is_unknown_and_not_a_trip():
+def test_a_wall_near_a_vague_path_is_a_caution_and_not_a_trip():
     found = assessed((0, 3, LANE + 0.3, 1, 0.5), spread=0.3, count=1)
-    assert (found["level"], found["reasons"]) == (Level.UNKNOWN, Reason.GAIT_UNPREDICTABLE)
+    assert (found["level"], found["reasons"]) == (Level.CAUTION, Reason.OBSTACLE)
 
 
 def test_advice_cannot_keep_a_warning_alive_by_itself():

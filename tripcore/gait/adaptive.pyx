@@ -42,14 +42,15 @@ cdef struct Logged:             # layouts.LOGGED
     unsigned char assisted[2]
 
 cdef struct Rules:
+    double showing              # s in the air, after which a foot can show what it does
     float ruled_out             # share of the straight manoeuvres under which going on fades
     float least_weight          # of an alternative that is worth a path
     double astray[2]            # m, level and up, from the ankle to a landing that was unforeseen
     double tested               # s before a landing at which its ellipse is put to the test
     double spacing              # s between logged samples
 
-cdef Rules RULES = Rules(ruled_out=0.1, least_weight=0.15, astray=[0.12, 0.05], tested=0.3,
-                         spacing=0.015)
+cdef Rules RULES = Rules(showing=0.1, ruled_out=0.1, least_weight=0.15, astray=[0.12, 0.05],
+                         tested=0.3, spacing=0.015)
 cdef int64_t LOG_SIZE = 2 * KEPT_SAMPLES
 
 
@@ -60,14 +61,14 @@ cdef inline bint is_finite(const Mixture* mixture) noexcept nogil:
                     + last.variance[0] + last.variance[1] + mixture.probabilities[GO_ON])
 
 
-cdef void weigh_risks(const Mixture* mixture, bint under_way, float* weights) noexcept nogil:
+cdef void weigh_risks(const Mixture* mixture, bint shown, float* weights) noexcept nogil:
     """Against the likeliest's. A shorter or higher step counts as going on, until it is seen."""
     cdef const float* chance = mixture.probabilities
     cdef float straight = chance[GO_ON] + chance[STOP] + chance[STEP_HIGH]
     cdef int kind
     for kind in range(MANOEUVRES):
         weights[kind] = chance[kind] / chance[mixture.likeliest]
-    if under_way:
+    if shown:
         straight = min(straight, chance[GO_ON] / RULES.ruled_out)
     weights[GO_ON] = min(straight / chance[mixture.likeliest], 1)
     weights[STEP_HIGH] *= weights[GO_ON] < 1
@@ -280,7 +281,8 @@ cdef class AdaptivePredictor(Predictor):
         for i in range(MAX_SWINGS - first):
             self.spread(i, out.swings[first + i].landing_cov)
 
-        weigh_risks(&self.mixture, feet[lead].state == SWINGING, weights)
+        weigh_risks(&self.mixture, feet[lead].state == SWINGING
+                    and out.time > feet[lead].lifted_at + RULES.showing, weights)
         for kind in range(MANOEUVRES):
             if (kind != self.mixture.likeliest and weights[kind] >= RULES.least_weight
                     and out.others.count + 2 <= MAX_ALTERNATIVES):

@@ -3,7 +3,7 @@
 #
 #   a body fault                          unknown, and every warning is forgotten
 #   a hazard                              caution or trip
-#   a ground fault, or a doubt            unknown
+#   a ground fault                        unknown
 #   none of these                         clear
 from libc.stdint cimport uint32_t
 
@@ -17,13 +17,12 @@ cdef class Levels:
     cdef int level              # as last settled
     cdef double trip_until      # s, the host's clock
     cdef double caution_until
-    cdef double doubt_until
-    cdef uint32_t doubt         # the reasons for an `unknown` of the monitor's own
+    cdef double unseen_until
     cdef double founded_at      # when a check last gave a warning
     cdef Hazard hazard          # behind the warning that is being held
     cdef double hazard_time     # when that was found
 
-    # The level of one swing. UNKNOWN: something is near a path that is too vague to judge.
+    # The level of one swing: CLEAR, CAUTION or TRIP.
     cdef int grade(self, const Swing* swing, const Finding* finding) noexcept nogil
     # Set the level, reasons and hazard from this tick's worst grade and the hazard behind it.
     cdef void settle(self, double now, uint32_t reasons, int grade, const Hazard* hazard,

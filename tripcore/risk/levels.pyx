@@ -3,8 +3,8 @@
 from libc.math cimport INFINITY
 
 from tripcore.codes cimport (
-    BODY_FAULTS, CAUTION, CLEAR, DROP, GAIT_UNPREDICTABLE, GROUND_FAULTS, OBSTACLE, STANDING, TRIP,
-    UNKNOWN, UNSEEN_GROUND,
+    BODY_FAULTS, CAUTION, CLEAR, DROP, GROUND_FAULTS, OBSTACLE, STANDING, TRIP, UNKNOWN,
+    UNSEEN_GROUND,
 )
 from tripcore.gait.forecast cimport ACROSS, PATH_POINTS
 from tripcore.risk.bounds cimport clamp
@@ -13,10 +13,9 @@ cdef double TRIP_HOLD = 0.15        # s for which a level outlasts its cause
 cdef double REFUTED_HOLD = 0.03     # ... once the foot's risk has fallen below
 cdef float REFUTED = 0.05
 cdef double CAUTION_HOLD = 0.3
-cdef double DOUBT_HOLD = 0.1
+cdef double UNSEEN_HOLD = 0.1
 cdef float LIFTING = 0.1            # s before lift-off from which a swing counts as under way
 cdef float USUAL_SPREAD = 0.035     # m, of a landing to the side
-cdef float VAGUE_SPREAD = 0.08
 cdef float TRIGGERED_ODDS = 0.05
 cdef float STICKINESS = 2           # a warning that is on stays on at this much lower odds
 
@@ -33,8 +32,8 @@ cdef class Levels:
         self.restart()
 
     cdef int grade(self, const Swing* swing, const Finding* finding) noexcept nogil:
-        # A contact that is far off must be likelier: there is still time to look again. So must
-        # one on a vague path, where a small probability reaches things that are far to the side.
+        # A contact that is far off must be likelier: there is still time to look again. So must a
+        # trip on a vague path, where a small probability reaches things that are far to the side.
         cdef float spread = swing.spread[ACROSS][PATH_POINTS - 1], time = finding.contact_in
         cdef float vagueness = max(spread / USUAL_SPREAD, <float>1)
         cdef float odds = self.odds_scale * finding.probability / max(
@@ -50,9 +49,7 @@ cdef class Levels:
         if odds >= for_trip * vagueness * vagueness and (
                 swing.under_way or swing.start_in < LIFTING and not swing.triggered):
             return TRIP
-        if odds >= for_caution * vagueness * vagueness:
-            return CAUTION
-        return UNKNOWN if odds >= for_caution and spread > VAGUE_SPREAD else CLEAR
+        return CAUTION if odds >= for_caution else CLEAR
 
     cdef void settle(self, double now, uint32_t reasons, int grade, const Hazard* hazard,
                      Assessment* out) noexcept nogil:
@@ -68,19 +65,17 @@ cdef class Levels:
             self.founded_at, self.caution_until = now, now + CAUTION_HOLD
             if grade == TRIP or now >= self.trip_until:
                 self.hazard, self.hazard_time = hazard[0], now
-        if reasons & UNSEEN_GROUND or grade == UNKNOWN:
-            self.doubt = reasons & UNSEEN_GROUND | GAIT_UNPREDICTABLE * (grade == UNKNOWN)
-            self.doubt_until = now + DOUBT_HOLD
-        cdef uint32_t doubt = self.doubt if now < self.doubt_until else 0
+        if reasons & UNSEEN_GROUND:
+            self.unseen_until = now + UNSEEN_HOLD
+        reasons |= UNSEEN_GROUND * (now < self.unseen_until)
 
         if now < self.caution_until:
             self.level = TRIP if now < self.trip_until else CAUTION
-            reasons |= (DROP if self.hazard.height < 0 else OBSTACLE) | doubt & UNSEEN_GROUND
+            reasons |= DROP if self.hazard.height < 0 else OBSTACLE
             out.hazard = self.hazard
             out.hazard.contact_in = max(0.0, self.hazard.contact_in - (now - self.hazard_time))
         else:
-            reasons |= doubt
-            self.level = UNKNOWN if reasons & GROUND_FAULTS or doubt else CLEAR
+            self.level = UNKNOWN if reasons & GROUND_FAULTS else CLEAR
         out.level, out.reasons = self.level, reasons
 
     cdef void prolong(self, double now) noexcept nogil:
@@ -88,4 +83,4 @@ cdef class Levels:
 
     cdef void restart(self) noexcept nogil:
         self.level = UNKNOWN
-        self.trip_until = self.caution_until = self.doubt_until = self.founded_at = -INFINITY
+        self.trip_until = self.caution_until = self.unseen_until = self.founded_at = -INFINITY

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from tripcore.codes cimport BODY_FAULTS, CLEAR, NO_PREDICTION, UNKNOWN
+from tripcore.codes cimport BODY_FAULTS, CLEAR, NO_PREDICTION
 from tripcore.gait.forecast cimport ALONG, MAX_SWINGS, PATH_POINTS, Swing
 from tripcore.risk.assessment cimport Hazard
 from tripcore.risk.bounds cimport clamp
@@ -59,9 +59,7 @@ cdef class Monitor:
             # One foot's swings often share a hazard, so their risks do not add up.
             out.risk[swing.foot] = max(out.risk[swing.foot], finding.probability)
             grade = self.levels.grade(swing, &finding)
-            if grade == UNKNOWN and worst == CLEAR:
-                worst = UNKNOWN
-            elif grade > max(worst, <int>CLEAR):
+            if grade > worst:
                 worst = grade
                 hazard.foot, hazard.probability = swing.foot, finding.probability
                 hazard.contact_in, hazard.height = finding.contact_in, finding.height
