@@ -138,7 +138,8 @@ def distance_on_floor(box: Box, points: Floats) -> Floats:
 
 def _axes(box: Box) -> Floats:
     cos, sin = math.cos(box.yaw), math.sin(box.yaw)
-    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    flat, up = math.cos(box.pitch), math.sin(box.pitch)
+    return np.array([[flat * cos, flat * sin, up], [-sin, cos, 0], [-up * cos, -up * sin, flat]])
 
 
 def _centre(box: Box) -> Floats:

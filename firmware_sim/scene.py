@@ -18,20 +18,13 @@ class Box:
     appears_at: float = -math.inf
     vanishes_at: float = math.inf
     base: float = 0.0  # z of its underside, for a handrail or a box on a ramp
+    pitch: float = 0.0  # radians about its centre, by which its length rises
 
     def present(self, t: float) -> bool:
         return self.appears_at <= t < self.vanishes_at
 
 
 @dataclass(frozen=True)
-class Ramp:
-    """From `x` on, the floor rises by `slope` metres a metre, or falls if that is negative."""
-
-    x: float
-    slope: float
-
-
-@dataclass(frozen=True)
 class Scene:
     boxes: Sequence[Box] = ()
-    ramp: Ramp | None = None
+    lamps: Sequence[Box] = ()  # overhead. The floor mirrors them, and a camera sees their images.

@@ -1,6 +1,7 @@
 """Renders a scene as a D435 would measure it."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from firmware_sim.camera import noise
 from firmware_sim.camera.renderer import MAX_SHAPES, Renderer
 from firmware_sim.camera.wearer import Point, Wearer
-from firmware_sim.scene import Box, Ramp, Scene
+from firmware_sim.scene import Box, Scene
 from tripcore import InputError, Intrinsics
 
 D435 = Intrinsics(width=848, height=480, fx=425.0, fy=425.0, cx=424.0, cy=240.0)
 BASELINE = 0.05  # m between the imagers
-HOLE, BLOCK, LIMB = range(3)  # as in shapes.pxd
+HOLE, IMAGE, BLOCK, LIMB = range(4)  # as in shapes.pxd
 SHAPE_VALUES = 16
 HOLE_RIM = 0.001  # m by which a hole reaches above the floor, so that rounding cannot close it
 
@@ -46,16 +47,16 @@ class SimulatedCamera:
         pose = np.asarray(camera_to_ground, dtype=float)
         if pose.shape != (4, 4) or not np.isfinite(pose).all():
             raise InputError("camera_to_ground must be a 4 x 4 matrix of finite numbers")
-        x, y, _ = pose[:3, 3].tolist()
-        shapes = sorted(
-            _box_shape(box) for box in scene.boxes if box.present(t) and _in_range(box, x, y)
-        )
+        x, y, z = pose[:3, 3].tolist()
+        if z <= 0:
+            raise InputError("the simulated camera must stay above the floor at z = 0")
+        shapes = [_box_shape(box) for box in scene.boxes if box.present(t) and _in_range(box, x, y)]
+        shapes = sorted(shapes + [_image_shape(lamp) for lamp in scene.lamps])
         if wearer:
             shapes += [_limb_shape(*capsule) for capsule in wearer.capsules()]
         if len(shapes) > MAX_SHAPES:
             raise InputError(f"the simulated camera draws at most {MAX_SHAPES} things at once")
-        ramp = scene.ramp or Ramp(0, 0)
-        self._renderer.place(pose, np.reshape(shapes, (-1, SHAPE_VALUES)), ramp.x, ramp.slope)
+        self._renderer.place(pose, np.reshape(shapes, (-1, SHAPE_VALUES)))
         if self._fields:
             return self._renderer.draw(self._fixed, *self._fields.cut(self._random))
         return self._renderer.draw(self._fixed, self._fixed, self._fixed.view(np.uint8))
@@ -66,17 +67,24 @@ def _in_range(box: Box, x: float, y: float) -> bool:
 
 
 def _box_shape(box: Box) -> tuple[float, ...]:
-    cos, sin = math.cos(box.yaw), math.sin(box.yaw)
     kind, rim = (HOLE, HOLE_RIM) if box.height < 0 else (BLOCK, 0)
     centre = (box.x, box.y, box.base + (box.height + rim) / 2)
     half = (box.length / 2, box.width / 2, (abs(box.height) + rim) / 2)
-    return (kind, *centre, *half, cos, sin, 0, -sin, cos, 0, 0, 0, 1)
+    return (kind, *centre, *half, *_axes(box.yaw, box.pitch))
+
+
+def _image_shape(lamp: Box) -> tuple[float, ...]:
+    return (IMAGE, *_box_shape(replace(lamp, base=-lamp.base - lamp.height))[1:])
+
+
+def _axes(heading: float, rise: float) -> tuple[float, ...]:
+    x, y, flat, z = math.cos(heading), math.sin(heading), math.cos(rise), math.sin(rise)
+    return (flat * x, flat * y, z, -y, x, 0, -z * x, -z * y, flat)
 
 
 def _limb_shape(start: Point, end: Point, radius: float) -> tuple[float, ...]:
     dx, dy, dz = end[0] - start[0], end[1] - start[1], end[2] - start[2]
     heading, rise = math.atan2(dy, dx), math.atan2(dz, math.hypot(dx, dy))
-    x, y, flat, z = math.cos(heading), math.sin(heading), math.cos(rise), math.sin(rise)
     centre = (start[0] + dx / 2, start[1] + dy / 2, start[2] + dz / 2)
     half = (math.hypot(dx, dy, dz) / 2 + radius, radius, radius)
-    return (LIMB, *centre, *half, flat * x, flat * y, z, -y, x, 0, -z * x, -z * y, flat)
+    return (LIMB, *centre, *half, *_axes(heading, rise))

@@ -62,14 +62,11 @@ cdef void _bound(Shape* shape, const double* lens) noexcept nogil:
     shape.rows[:] = [<int>low[1], <int>high[1]]
 
 
-cdef vectorised _cast_floor(floats_in planes, bint rising, floats_in xs, float y, int width,
+cdef vectorised _cast_floor(floats_in plane, floats_in xs, float y, int width,
                             floats_out nearness) noexcept nogil:
-    cdef float level, ramp
     cdef int u
     for u in range(width):
-        level = planes[0] * xs[u] + planes[1] * y + planes[2]
-        ramp = planes[3] * xs[u] + planes[4] * y + planes[5]
-        nearness[u] = larger(larger(level, ramp) if rising else smaller(level, ramp), 0)
+        nearness[u] = larger(plane[0] * xs[u] + plane[1] * y + plane[2], 0)
 
 
 cdef vectorised _cast_shape(const Shape* shape, floats_in xs, float y,
@@ -136,8 +133,7 @@ cdef class Renderer:
     cdef Sensor sensor
     cdef double lens[6]         # fx, fy, cx, cy, width, height
     cdef float xs[WIDEST]
-    cdef float planes[6]
-    cdef bint rising
+    cdef float floor[3]
     cdef Shape shapes[MOST_SHAPES]
     cdef int shape_count
     # The newest rows, each with the stretch that holds edges and the pixels in shadow.
@@ -151,22 +147,11 @@ cdef class Renderer:
         self.sensor = Sensor(lens.fx * baseline, wave_unit, 1 / lens.depth_scale, loss_below)
         self.xs = [(u - lens.cx) / lens.fx for u in range(WIDEST)]
 
-    def place(self, const double[:, :] camera_to_ground, const double[:, :] shapes,
-              double ramp_x, double slope):
+    def place(self, const double[:, :] camera_to_ground, const double[:, :] shapes):
         cdef Shape* shape
         cdef int n, axis, i, k
-        cdef double height = camera_to_ground[2, 3]
-        cdef double above_ramp = height - slope * (camera_to_ground[0, 3] - ramp_x)
-        self.rising = slope >= 0
         for i in range(3):
-            self.planes[i] = -camera_to_ground[2, i] / height
-            self.planes[3 + i] = (
-                slope * camera_to_ground[0, i] - camera_to_ground[2, i]) / above_ramp
-        # A plane that passes above the camera is out of sight.
-        if height <= 0:
-            memcpy(self.planes, self.planes + 3, 3 * sizeof(float))
-        elif above_ramp <= 0:
-            memcpy(self.planes + 3, self.planes, 3 * sizeof(float))
+            self.floor[i] = -camera_to_ground[2, i] / camera_to_ground[2, 3]
         self.shape_count = min(shapes.shape[0], MOST_SHAPES)
         memset(self.shapes, 0, self.shape_count * sizeof(Shape))
         for n in range(self.shape_count):
@@ -208,7 +193,7 @@ cdef class Renderer:
         cdef int row = min(max(v, 0), <int>self.lens[5] - 1)
         cdef float y = (v - self.lens[3]) / self.lens[1]
         cdef const Shape* shape
-        _cast_floor(self.planes, self.rising, self.xs, y, width, self.window[slot])
+        _cast_floor(self.floor, self.xs, y, width, self.window[slot])
         for n in range(self.shape_count):
             shape = &self.shapes[n]
             if shape.rows[0] <= row < shape.rows[1] and shape.columns[0] < shape.columns[1]:

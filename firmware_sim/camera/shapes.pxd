@@ -5,8 +5,9 @@ from libc.math cimport sqrtf
 
 cdef enum:
     HOLE = 0
-    BLOCK = 1
-    LIMB = 2
+    IMAGE = 1                   # of a lamp, seen through the floor
+    BLOCK = 2
+    LIMB = 3
 
 cdef struct Shape:
     int kind
@@ -30,13 +31,15 @@ cdef inline float dot(const float* a, const float* b) noexcept nogil:
 
 
 cdef inline void cast_box(Shape box, const float* xs, float y, float* nearness) noexcept nogil:
-    """A block hides what is behind it. A ray that meets the floor inside a hole goes on."""
+    """A block hides what is behind it. A ray that meets the floor inside a hole goes on, as does
+    one that is headed for an image.
+    """
     cdef float low[3]
     cdef float high[3]
     cdef float level[3]
     cdef float enters, leaves, inverse, seen, one = 1
     cdef int u, k
-    cdef bint hole = box.kind == HOLE
+    cdef bint hole = box.kind == HOLE, image = box.kind == IMAGE
     for k in range(3):
         low[k] = dot(box.axes[k], box.centre) - box.half[k]
         high[k] = low[k] + 2 * box.half[k]
@@ -50,6 +53,8 @@ cdef inline void cast_box(Shape box, const float* xs, float y, float* nearness) 
         seen = nearness[u]
         if hole:
             nearness[u] = one / leaves if (enters * seen < one) & (leaves * seen > one) else seen
+        elif image:
+            nearness[u] = one / enters if enters < leaves else seen
         else:
             nearness[u] = larger(seen, one / enters) if enters < leaves else seen
 

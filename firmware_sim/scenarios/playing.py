@@ -145,7 +145,7 @@ class _Filming:
             video.intrinsics, trial.seed, not trial.breakdown.exact_depth
         )
         self.saboteur = Saboteur(trial.breakdown, trial.seed)
-        self._scene = Scene([obstacle.box for obstacle in trial.obstacles])
+        self._scene = Scene([*trial.room.boxes, *(o.box for o in trial.obstacles)], trial.room.lamps)
 
     def true_pose(self, stamp: float, offsets: Floats) -> Floats:
         """In the feed's frame, when the frame with that stamp was taken."""

@@ -11,7 +11,7 @@ from bridge.labfiles.motion import belt_velocity
 from firmware_sim.contact import Truth
 from firmware_sim.scenarios import placing
 from firmware_sim.scenarios.breakdowns import Breakdown
-from firmware_sim.scene import Box
+from firmware_sim.scene import Box, Scene
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
 from firmware_sim.walks.stepped import SteppedWalk
 from tripcore import InputError, Walk
@@ -64,6 +64,7 @@ class Trial:
     placement: str = "scene"
     stepped: SteppedWalk | None = None  # an exoskeleton's gait, of which `walk` is a turned part
     breakdown: Breakdown = field(default_factory=Breakdown)
+    room: Scene = field(default_factory=Scene)  # what is there besides the obstacles
 
 
 def seeded_trial(subject: Subject, placement: Placement, seed: int, on_belt: bool = False) -> Trial:

@@ -4,8 +4,9 @@ No recording of a wearer's feet is public. The ranges span what is published of 
 MARCH and ALEX; the pauses, the foot's height and the trunk's motion are assumed.
 """
 
+import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args
 
@@ -19,6 +20,7 @@ from tripcore.walk import Floats
 
 Pattern = Literal["alternating", "step-to", "single", "turning"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+Footprints = tuple[int, Floats, Floats, Floats]  # the first fields of a Step, but for its times
 
 RATE = 60  # Hz
 TILT_TIME = 0.5  # s in which the trunk tilts to trigger a step
@@ -87,6 +89,8 @@ class Step:
     end: Floats
     other: Floats  # the same of the planted foot
     height: float
+    levels: tuple[float, float, float] = (0, 0, 0)  # z of the ground at `start`, `end` and `other`
+    way: Floats | None = None  # in place of an arch: shares of the stride, and heights
 
     def plan(self) -> dict[str, float]:
         """As `plan_step` takes it."""
@@ -97,6 +101,7 @@ class Step:
             "width": float((self.end - self.start)[:2] @ [-ahead[1], ahead[0]]),
             "duration": self.lands - self.lifts,
             "clearance": self.height,
+            "rise": self.levels[1] - self.levels[2],
         }
 
 
@@ -130,22 +135,35 @@ def stepped_walk(
     before the steps of those numbers; number `count` is the standing at the end.
     """
     random = np.random.default_rng([seed, 4])
-    rests = {0: 1.5, count: 1.0, **(rests or {})}
-    steps: list[Step] = []
-    for number, (side, start, end, other) in zip(
-        range(count), _footprints(gait, random), strict=False
-    ):
+    footprints = itertools.islice(_footprints(gait, random), count)
+    steps = timed(gait, footprints, random, rests or {})
+    return walked(gait, steps, (rests or {}).get(count, 1.0))
+
+
+def timed(
+    gait: Gait,
+    footprints: Iterable[Footprints],
+    random: np.random.Generator,
+    rests: Mapping[int, float],
+) -> list[Step]:
+    rests, steps = {0: 1.5, **rests}, list[Step]()
+    for number, (side, start, end, other) in enumerate(footprints):
         pause = random.uniform(*gait.pauses)
         lifts = rests.get(number, pause) + (steps[-1].lands if steps else 0)
         swing, height = np.exp(gait.unevenness * random.standard_normal(2))
         steps.append(
             Step(side, lifts, lifts + gait.swing * swing, start, end, other, gait.height * height)
         )
-    t = np.arange(round((rests[count] + (steps[-1].lands if steps else 0)) * RATE) + 2) / RATE
-    return SteppedWalk(_body(t, gait, steps), steps, gait)
+    return steps
 
 
-def _standing(gait: Gait) -> Floats:
+def walked(gait: Gait, steps: list[Step], rest: float = 1.0, level: float = 0.0) -> SteppedWalk:
+    """From standing at the height `level`, to `rest` seconds after the last step."""
+    t = np.arange(round((rest + (steps[-1].lands if steps else 0)) * RATE) + 2) / RATE
+    return SteppedWalk(_body(t, gait, steps, level), steps, gait)
+
+
+def standing(gait: Gait) -> Floats:
     return np.array([[0, gait.spacing / 2, 0], [0, -gait.spacing / 2, 0]])
 
 
@@ -168,10 +186,8 @@ def _moves(gait: Gait, random: np.random.Generator) -> Iterator[tuple[int, float
                 yield 1 - side, 0, 0
 
 
-def _footprints(
-    gait: Gait, random: np.random.Generator
-) -> Iterator[tuple[int, Floats, Floats, Floats]]:
-    feet, middle, heading = _standing(gait), np.zeros(2), 0.0
+def _footprints(gait: Gait, random: np.random.Generator) -> Iterator[Footprints]:
+    feet, middle, heading = standing(gait), np.zeros(2), 0.0
     for side, lengths, turn in _moves(gait, random):
         longer, along, across, veer = gait.unevenness * random.standard_normal(4)
         heading += turn + 0.25 * veer * lengths
@@ -183,17 +199,29 @@ def _footprints(
         yield side, start, feet[side].copy(), feet[1 - side].copy()
 
 
-def _body(t: Floats, gait: Gait, steps: list[Step]) -> Walk:
-    feet = np.repeat(_standing(gait)[:, None], len(t), axis=1)
-    lift = np.zeros((2, len(t)))
+def _swing(gait: Gait, step: Step, phase: Floats) -> tuple[Floats, Floats]:
+    """The share of the stride, and the sole's height above its start."""
+    if step.way is not None:
+        gone, even = PROFILES[gait.profile](phase), np.linspace(0, 1, step.way.shape[1])
+        return np.interp(gone, even, step.way[0]), np.interp(gone, even, step.way[1])
+    carried = np.clip((phase - gait.rise_first) / (1 - 2 * gait.rise_first), 0, 1)
+    share, arch = PROFILES[gait.profile](carried), np.sin(np.pi * phase**gait.skew)
+    return share, step.height * arch**gait.sharpness + share * (step.levels[1] - step.levels[0])
+
+
+def _body(t: Floats, gait: Gait, steps: list[Step], level: float) -> Walk:
+    feet = np.repeat(standing(gait)[:, None], len(t), axis=1)
+    lift, ground = np.full((2, 2, len(t)), level, float)
     tilt, rock = np.zeros((2, len(t)))
     for step in steps:
         rows = slice(int(t.searchsorted(step.lifts - TILT_TIME)), int(t.searchsorted(step.lands)))
         phase = np.clip((t[rows] - step.lifts) / (step.lands - step.lifts), 0, 1)
-        carried = np.clip((phase - gait.rise_first) / (1 - 2 * gait.rise_first), 0, 1)
-        feet[step.foot, rows] += np.outer(PROFILES[gait.profile](carried), step.end - step.start)
+        share, height = _swing(gait, step, phase)
+        feet[step.foot, rows] += np.outer(share, step.end - step.start)
         feet[step.foot, rows.stop :] = step.end
-        lift[step.foot, rows] += step.height * np.sin(np.pi * phase**gait.skew) ** gait.sharpness
+        lift[step.foot, rows] += height
+        ground[step.foot, rows] += PROFILES[0](phase) * (step.levels[1] - step.levels[0])
+        lift[step.foot, rows.stop :] = ground[step.foot, rows.stop :] = step.levels[1]
         knots = [step.lifts - TILT_TIME, step.lifts, step.lands]
         tilt[rows] += PROFILES[0](np.interp(t[rows], knots, [0, 1, 0]))
         rock[rows] += (1 - 2 * step.foot) * foot.arch(np.interp(t[rows], knots[::2], [0, 1]))
@@ -208,9 +236,8 @@ def _body(t: Floats, gait: Gait, steps: list[Step]) -> Walk:
         parts[f"{name}_rotation"] = quaternions(yaw, flat, flat)
     x, y, heading = feet.mean(axis=0).T
     shift = 0.8 * gait.rocking * rock  # m, over the planted foot
-    parts["pelvis"] = np.column_stack(
-        [x + shift * np.sin(heading), y - shift * np.cos(heading), flat + gait.pelvis_height]
-    )
+    z = gait.pelvis_height + 0.75 * ground.min(axis=0) + 0.25 * ground.max(axis=0)
+    parts["pelvis"] = np.column_stack([x + shift * np.sin(heading), y - shift * np.cos(heading), z])
     parts["pelvis_rotation"] = quaternions(
         heading - 0.5 * gait.rocking * rock, -gait.lean - gait.tilt * tilt, gait.rocking * rock
     )

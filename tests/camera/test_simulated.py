@@ -4,7 +4,8 @@ from scipy.spatial.transform import Rotation
 
 from bench.studies import depth_noise
 from firmware_sim.camera import D435, CameraPath, PoseError, SimulatedCamera, Wearer
-from firmware_sim.scene import Box, Ramp, Scene
+from firmware_sim.rooms import Ramp, Stairs
+from firmware_sim.scene import Box, Scene
 from firmware_sim.walks import generated_walk, in_ground_frame
 from tests.pose.procedure import apart, pose
 from tripcore import Intrinsics
@@ -49,10 +50,28 @@ def test_every_pixel_is_the_first_surface_on_its_ray(seed):
 
 
 @pytest.mark.parametrize("slope", [0.08, -0.08])
-def test_a_ramp(slope):
-    depth = SimulatedCamera(SMALL, noisy=False).render(Scene(ramp=Ramp(1, slope)), 0, STANDING)
+def test_a_ramp_and_its_landing(slope):
+    ramp = Ramp(x=1, slope=slope, length=1.5, width=40, landing=20)
+    depth = SimulatedCamera(SMALL, noisy=False).render(Scene(ramp.boxes()), 0, STANDING)
     x, _, z = points(depth, SMALL, STANDING).T
-    assert z == pytest.approx(slope * np.maximum(x - 1, 0), abs=0.001)
+    assert z == pytest.approx(slope * np.clip(x - 1, 0, 1.5), abs=0.001)
+
+
+@pytest.mark.parametrize("rise", [0.15, -0.15])
+def test_stairs(rise):
+    stairs = Stairs(x=0.8, rise=rise, run=0.3, count=4, width=40, landing=20)
+    depth = SimulatedCamera(SMALL, noisy=False).render(Scene(stairs.boxes()), 0, STANDING)
+    x, _, z = points(depth, SMALL, STANDING).T
+    treads = np.abs((x - 0.8) % 0.3 - 0.15) < 0.14
+    assert z[treads] == pytest.approx(rise * np.clip((x[treads] - 0.5) // 0.3, 0, 4), abs=0.001)
+
+
+def test_the_floor_mirrors_a_lamp_unless_something_covers_it():
+    camera, lamps = SimulatedCamera(SMALL, noisy=False), [Box(4, 0, 0.5, 0.5, 0.01, base=2.5)]
+    seen = points(camera.render(Scene(lamps=lamps), 0, STANDING), SMALL, STANDING)
+    assert seen[seen[:, 2] < -0.01].mean(axis=0) == pytest.approx((4, 0, -2.5), abs=0.05)
+    covered = camera.render(Scene([Box(1.2, 0, 1, 1, 0.01)], lamps), 0, STANDING)
+    assert points(covered, SMALL, STANDING)[:, 2].min() > -0.01
 
 
 def test_a_box_is_there_only_in_its_time():

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from firmware_sim.camera import D435, SimulatedCamera
+from firmware_sim.rooms import Ramp
 from firmware_sim.scene import Scene
 from tripcore import Intrinsics
 from tripcore.terrain.terrain_map import CELL, RAISED_STATE, TerrainMap
@@ -19,9 +20,13 @@ def pose_at(x=0.0, y=0.0, z=1.0, yaw=0.0, tilt=40.0, roll=0.0):
     return pose
 
 
-def render(*boxes, pose=None, camera=D435, ramp=None, wearer=None):
+def endless_ramp(x, slope):
+    return Ramp(x=x, slope=slope, length=30, width=40).boxes()
+
+
+def render(*boxes, pose=None, camera=D435, wearer=None):
     pose = pose_at() if pose is None else pose
-    return SimulatedCamera(camera, noisy=False).render(Scene(boxes, ramp), 0, pose, wearer)
+    return SimulatedCamera(camera, noisy=False).render(Scene(boxes), 0, pose, wearer)
 
 
 def mapped(*boxes, pose=None, camera=D435, **options):

@@ -9,9 +9,9 @@ from PIL import Image
 
 from firmware_sim.camera import D435, SimulatedCamera
 from firmware_sim.camera.recording import write_recording
-from firmware_sim.scene import Box, Ramp, Scene
+from firmware_sim.scene import Box, Scene
 from tests.terrain.real import label_errors, labelled_frames, on_the_floor
-from tests.terrain.scenes import SMALL, pose_at, render
+from tests.terrain.scenes import SMALL, endless_ramp, pose_at, render
 from tripcore import InputError
 from tripcore.terrain.detection import detect
 
@@ -68,7 +68,7 @@ def test_a_box_against_a_wall_is_not_lost_in_it(length):
 
 
 def test_a_ramp_and_noise_are_no_obstacles_and_thresholds_follow_the_noise():
-    assert detect(render(ramp=Ramp(1, 1 / 12)), D435).obstacles == []
+    assert detect(render(*endless_ramp(1, 1 / 12)), D435).obstacles == []
     scenes = [
         detect(SimulatedCamera(D435, 1, True, scale).render(Scene(), 0, pose_at()), D435)
         for scale in (0.5, 2)

@@ -5,8 +5,8 @@ import pytest
 
 from firmware_sim.camera import D435, SimulatedCamera
 from firmware_sim.camera.wearer import Wearer
-from firmware_sim.scene import Box, Ramp, Scene
-from tests.terrain.scenes import SMALL, carried, carry, hazards, patch, pose_at, render
+from firmware_sim.scene import Box, Scene
+from tests.terrain.scenes import SMALL, carried, carry, endless_ramp, hazards, patch, pose_at, render
 from tripcore.terrain.terrain_map import (
     ASSUMED_STATE,
     FLOOR_STATE,
@@ -79,7 +79,7 @@ def test_a_platform_keeps_its_height_until_it_is_stepped_onto(height, noisy):
 @pytest.mark.parametrize("noisy", [False, True])
 @pytest.mark.parametrize("slope", [1 / 12, 1 / 25, -1 / 12])
 def test_walking_onto_a_ramp_finds_only_the_box_on_it(slope, noisy):
-    scene = Scene([Box(6, 0, 0.2, 0.4, 0.05, base=3 * slope)], Ramp(3, slope))
+    scene = Scene([Box(6, 0, 0.2, 0.4, 0.05, base=3 * slope), *endless_ramp(3, slope)])
     for x, terrain in carry(scene, 5.4, noisy=noisy, ground=lambda x: slope * max(x - 3, 0)):
         assert (patch(terrain, "state", x, min(x + 2, 5.7), -0.4, 0.4) < RAISED_STATE).all(), x
     assert np.median(patch(terrain, "top_mm", 5.8, 6.2, -0.15, 0.15).max(axis=0)) > 40

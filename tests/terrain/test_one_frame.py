@@ -5,8 +5,8 @@ import pytest
 
 from firmware_sim.camera import D435
 from firmware_sim.camera.wearer import Wearer
-from firmware_sim.scene import Box, Ramp
-from tests.terrain.scenes import SMALL, hazards, mapped, patch, pose_at, render
+from firmware_sim.scene import Box
+from tests.terrain.scenes import SMALL, endless_ramp, hazards, mapped, patch, pose_at, render
 from tripcore import Intrinsics
 from tripcore.terrain.terrain_map import (
     ASSUMED_STATE,
@@ -95,7 +95,7 @@ def test_a_hole_is_sunken_from_its_near_edge(depth):
 @pytest.mark.parametrize("slope", [1 / 12, 1 / 20, 1 / 50, -1 / 12])
 def test_a_gentle_ramp_is_floor(slope, start, yaw):
     terrain, pose = TerrainMap(), pose_at(yaw=yaw)
-    assert terrain.add(render(ramp=Ramp(start, slope), pose=pose), D435, pose, STANDING) == 0
+    assert terrain.add(render(*endless_ramp(start, slope), pose=pose), D435, pose, STANDING) == 0
     ahead, aside = (hazards(terrain) @ pose_at(yaw=yaw, tilt=0)[:2, [2, 0]]).T
     assert not ((ahead < 2.2) & (np.abs(aside) < 0.7)).any()
 
