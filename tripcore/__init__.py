@@ -1,6 +1,6 @@
 """Trip warnings for exoskeletons: arrays in, arrays out; no socket, clock or device."""
 
-from tripcore.codes import Level, Reason
+from tripcore.codes import Ground, Level, Reason
 from tripcore.controller.api import Controller
 from tripcore.controller.snapshot import Verdict
 from tripcore.errors import InputError
@@ -14,6 +14,7 @@ __version__ = "0.2.0.dev0"
 __all__ = [
     "Controller",
     "Gallery",
+    "Ground",
     "InputError",
     "Intrinsics",
     "Level",

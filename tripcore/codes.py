@@ -1,4 +1,4 @@
-"""Levels and reasons. Their values go over the wire and into recordings, so they never change."""
+"""Levels, reasons and kinds of ground. Their values are sent and recorded, so they never change."""
 
 from enum import IntEnum, IntFlag
 
@@ -8,6 +8,17 @@ class Level(IntEnum):
     CLEAR = 1
     CAUTION = 2  # contact likely within the next two steps
     TRIP = 3  # contact likely in the swing under way
+
+
+class Ground(IntEnum):
+    UNKNOWN = 0
+    LEVEL = 1
+    STEP_UP = 2
+    STEP_DOWN = 3
+    STAIRS_UP = 4
+    STAIRS_DOWN = 5
+    RAMP_UP = 6
+    RAMP_DOWN = 7
 
 
 class Reason(IntFlag):

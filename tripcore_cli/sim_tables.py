@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from firmware_sim.contact import SIDES
 from firmware_sim.scenarios import figures
 from firmware_sim.scenarios.figures import Share
+from firmware_sim.scenarios.playing import Run
 from firmware_sim.scenarios.scoring import Score
 from firmware_sim.scenarios.step_scoring import StepScore, step_figures
 from firmware_sim.scenarios.suite import Results
+from tripcore import Level
+from tripcore.terrain.ahead import GroundAhead
 from tripcore_cli.output import print_table
 
 MEANINGS = {  # of each figure, and its target
@@ -100,3 +104,42 @@ def print_scene(score: Score, title: str) -> None:
         print("A recorded walker cannot halt, and walks on after a stop.")
     print(f"False warnings: {score.false_warnings} in {score.free_steps} free steps.")
     print(f"Unknown in steady walking: {Share(score.unknown_ticks, score.steady_ticks)} ticks.")
+
+
+def climb_data(run: Run) -> list[dict[str, Any]]:
+    """For each step: what was said at its trigger, and whether its swing raised `trip`."""
+    assert run.trial.stepped is not None
+    steps = []
+    for step in run.trial.stepped.steps:
+        trigger, swing = run.rows_of(step)
+        ground = GroundAhead.of(
+            dict(zip(GroundAhead._fields, run.log["ground"][trigger], strict=True))
+        )
+        steps.append(
+            {
+                "lifts": step.lifts,
+                "foot": SIDES[step.foot],
+                "rise": step.levels[1] - step.levels[0],
+                "level": Level(run.log["level"][trigger]).name.lower(),
+                "trip": bool((run.log["level"][swing] == Level.TRIP).any()),
+                "ground": ground.in_words(),
+            }
+        )
+    return steps
+
+
+def print_climb(run: Run, title: str) -> None:
+    rows = [
+        (
+            f"{s['lifts']:.1f}",
+            s["foot"],
+            f"{s['rise']:z.2f}",
+            s["level"],
+            "trip" * s["trip"],
+            s["ground"],
+        )
+        for s in climb_data(run)
+    ]
+    print_table(
+        title, ("lifts, s", "foot", "rise, m", "at the trigger", "in swing", "ground"), rows
+    )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tripcore.terrain.ahead import GroundAhead
 from tripcore_cli.drawing import SIDES
 
 Columns = dict[str, NDArray[Any]]
@@ -38,7 +39,7 @@ def prediction_columns(t: NDArray[np.float64], verdicts: NDArray[Any]) -> Column
 
 
 def warning_columns(verdicts: NDArray[Any]) -> Columns:
-    """What needs a camera: level, risk, hazard and advice."""
+    """What needs a camera: level, risk, hazard, advice and the ground ahead."""
     assessment = verdicts["assessment"]
     hazard = assessment["hazard"]
     columns: Columns = {"level": assessment["level"]}
@@ -51,7 +52,8 @@ def warning_columns(verdicts: NDArray[Any]) -> Columns:
         columns[f"{side}_free_length"] = verdicts["feet"]["free_length"][:, index]
         for name in ("length", "width", "clearance"):
             columns[f"{side}_advice_{name}"] = assessment["advice"][name][:, index]
-    return columns | {"stop": assessment["stop"], "plan": verdicts["plan"]}
+    columns |= {"stop": assessment["stop"], "plan": verdicts["plan"]}
+    return columns | {f"ground_{name}": verdicts["ground"][name] for name in GroundAhead._fields}
 
 
 def csv_parts(columns: Mapping[str, NDArray[Any]]) -> Iterator[bytes]:

@@ -26,15 +26,25 @@ def open_ports(network: Network, closer: ExitStack) -> tuple[Inlet, Outlet]:
         raise InputError(
             f"the peer {peer} cannot reach {listen}: give --listen this computer's own address"
         )
-    send_to = (network.send_to or Address(peer, VERDICT_PORT)).resolved()
-    if send_to.port == 0:
-        raise InputError(f"cannot send to {send_to}: give a port from 1 to 65535")
+    send_to = _destination(network.send_to or Address(peer, VERDICT_PORT))
     inlet = open_inlet(listen, peer, closer, Decoder(network.mvn_character, network.mvn_segment))
-    if is_loopback(listen.host) and not is_loopback(send_to.host):  # it could not leave from there
+    return inlet, open_outlet(inlet, send_to, closer)
+
+
+def open_outlet(inlet: Inlet, address: Address, closer: ExitStack) -> Outlet:
+    send_to = _destination(address)
+    if is_loopback(address_of(inlet).host) and not is_loopback(send_to.host):  # no way from there
         sender = closer.enter_context(_udp())
         sender.bind(("", 0))
-        return inlet, Outlet(sender, send_to)
-    return inlet, Outlet(inlet.socket, send_to)
+        return Outlet(sender, send_to)
+    return Outlet(inlet.socket, send_to)
+
+
+def _destination(address: Address) -> Address:
+    send_to = address.resolved()
+    if send_to.port == 0:
+        raise InputError(f"cannot send to {send_to}: give a port from 1 to 65535")
+    return send_to
 
 
 def open_inlet(

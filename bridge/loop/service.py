@@ -9,7 +9,7 @@ from bridge.address import LOOPBACK, Address
 from bridge.children.supervisor import Child, Supervisor
 from bridge.logs import log
 from bridge.loop.commentary import Commentary
-from bridge.loop.network import address_of, open_inlet, open_ports
+from bridge.loop.network import address_of, open_inlet, open_outlet, open_ports
 from bridge.loop.thread import LoopThread
 from bridge.loop.verdict_loop import VerdictLoop
 from bridge.rings import Rings
@@ -26,7 +26,7 @@ class Service:
         self.controller = Controller(**settings.controller_arguments())
         inlet, outlet = open_ports(settings.network, closer)
         self.address = address_of(inlet)
-        adapters = None
+        adapters, ground_to = None, settings.network.ground_to
         if settings.has_adapters:
             adapters = open_inlet(Address(LOOPBACK, 0), LOOPBACK, closer)
         recording = settings.record.path is not None
@@ -40,6 +40,7 @@ class Service:
             self.rings,
             simulated=settings.camera.simulated,
             snapshots=settings.view.enabled,
+            ground_outlet=open_outlet(inlet, ground_to, closer) if ground_to else None,
         )
         self._thread = LoopThread(self.loop, settings.realtime)
         self._records_dropped: int | None = None  # known once a recorded run has ended

@@ -9,6 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from bridge.loop.durations cimport Durations
 from bridge.loop.loop cimport Loop
+from bridge.loop.ports cimport Outlet
 from bridge.loop.slots cimport Slots
 from bridge.loop.understudy cimport Understudy
 from bridge.platform.system cimport sockaddr_in
@@ -19,6 +20,7 @@ from bridge.wire.layouts cimport Health
 
 cdef class VerdictLoop(Loop):
     cdef readonly Slots slots
+    cdef Outlet ground_outlet           # None: nobody asked for the ground
     cdef JournalRing journal
     cdef HealthRing health_ring
     cdef SnapshotRing snapshots         # None: nobody watches

@@ -21,6 +21,7 @@ class VerdictLoop(Loop):
         *,
         simulated: bool,
         snapshots: bool,
+        ground_outlet: Outlet | None = None,
     ) -> None: ...
     def report_health(
         self,

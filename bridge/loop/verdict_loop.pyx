@@ -16,9 +16,10 @@ cdef uint64_t SLOTS_PER_SNAPSHOT = 6
 
 @cython.final
 cdef class VerdictLoop(Loop):
-    def __init__(self, core, inlet, outlet, encoder, adapters, rings, *, simulated, snapshots):
+    def __init__(self, core, inlet, outlet, encoder, adapters, rings, *, simulated, snapshots,
+                 ground_outlet=None):
         Loop.__init__(self, core, inlet, outlet, encoder, adapters)
-        self.slots = Slots()
+        self.slots, self.ground_outlet = Slots(), ground_outlet
         self.understudy = Understudy(core)
         self.slack_at = self.rehearse_at = INFINITY
         self.journal, self.health_ring, self.depth = rings.journal, rings.health, rings.depth
@@ -70,6 +71,8 @@ cdef class VerdictLoop(Loop):
         self.health.worst_compute_time = self.answer_times.worst
         if self.xsens_side.sin_port:  # it must know which strides were assisted
             transmit(self.inlet.descriptor, self.message, length, &self.xsens_side)
+        if self.ground_outlet is not None:
+            self.ground_outlet.send(self.message, self.encoder.ground(&sent, self.message))
         self.journal.push(&self.event)
 
     cdef void use_slack(self, double now) noexcept nogil:
@@ -77,7 +80,7 @@ cdef class VerdictLoop(Loop):
         self.merge_newest_frame(now)
         self.learn(now)
         if self.snapshots is not None and self.slack_times.count % SLOTS_PER_SNAPSHOT == 0:
-            self.snapshots.push(now, self.core.judged, &self.core.ground_body,
+            self.snapshots.push(now, &self.core.judged, &self.core.ground_body,
                                 self.core.ground.travel, &self.core.terrain.columns)
         self.slack_times.add(host_time() - self.woke)
 

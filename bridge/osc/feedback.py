@@ -40,6 +40,7 @@ class Feedback:
         yield "plan", [int(fields.get("plan", 0)), int(reading.level)]
         for foot, length in zip(_FEET, reading.free_length, strict=True):
             yield f"{foot}/free_length", [length]
+        yield "ground", [int(reading.ground.kind), *reading.ground[1:]]
         standing = int(fields.get("reasons", 0)) & Reason.STANDING  # no event is near
         for foot, bit in _FEET.items():
             if not int(fields["valid"]) & bit:
@@ -79,7 +80,12 @@ def relay(context: Context) -> None:
 
         while context.beat():
             records = (record_of(raw) for _, raw in journal.drain())
-            verdicts = [encoder.verdict_datagram(v) for kind, v in records if kind == "verdict"]
+            verdicts = [
+                encode(fields)
+                for kind, fields in records
+                if kind == "verdict"
+                for encode in (encoder.verdict_datagram, encoder.ground_datagram)
+            ]
             now = time.monotonic()
             if verdicts or now - last_sent > PATIENCE:
                 send(receiver.update(now, verdicts, plan=None))

@@ -16,6 +16,8 @@ def migrated(version: int, topic: str, fields: dict[str, Any]) -> dict[str, Any]
         fields = fields | {"swings": swings}
     if version < 3 and topic == "forecast":
         fields = fields | {"others": blank_records()[topic]["others"]}
+    if version < 3 and topic == "verdict":
+        fields = fields | {"ground": blank_records()[topic]["ground"]}
     return fields
 
 

@@ -39,6 +39,7 @@ class Network(Section):
     listen: HostPort = Address(LOOPBACK, 9763)
     peer: str | None = None  # None: 127.0.0.1, and listening beyond loopback is refused
     send_to: HostPort | None = None  # None: the peer, port 9764
+    ground_to: HostPort | None = None  # None: no ground messages are sent
     byte_order: Literal["little", "big"] = "little"
     mvn_character: Whole | None = Field(default=None, ge=0, le=255)
     mvn_segment: Literal["pelvis", "L5", "L3", "T12", "T8"] = "pelvis"  # it carries the camera

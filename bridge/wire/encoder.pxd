@@ -19,6 +19,8 @@ cdef class Encoder:
     # These write one datagram to `out`, which holds MAX_MESSAGE_BYTES, and return its length.
     cdef size_t verdict(self, const Verdict* verdict, const Health* health,
                         uint8_t* out) noexcept nogil
+    # It has the sequence of the last verdict, which it belongs to.
+    cdef size_t ground(self, const Verdict* verdict, uint8_t* out) noexcept nogil
     cdef size_t feet(self, const Body* body, uint8_t* out) noexcept nogil
 
     # What the Xsens computer sends for one sample: `start_split` returns a count, and `split` then

@@ -4,9 +4,10 @@ from libc.string cimport memcpy, memset
 
 from bridge.wire.byte_order cimport store_doubles
 from bridge.wire.layouts cimport (
-    FEET_BYTES, FEET_KIND, LONG_FEET_KIND, MAX_MESSAGE_BYTES, MAX_VALUES, PREDICTION_KIND,
-    VALID_COMMAND, VALID_DEPTH, VALID_HAZARD, VALID_LEFT, VALID_LEFT_FREE, VALID_SAMPLE,
-    VERDICT_KIND, WIRE_VERSION, FeetMessage, GaitFields, PredictionMessage, VerdictMessage,
+    FEET_BYTES, FEET_KIND, GROUND_KIND, LONG_FEET_KIND, MAX_MESSAGE_BYTES, MAX_VALUES,
+    PREDICTION_KIND, VALID_COMMAND, VALID_DEPTH, VALID_HAZARD, VALID_LEFT, VALID_LEFT_FREE,
+    VALID_SAMPLE, VERDICT_KIND, WIRE_VERSION, FeetMessage, GaitFields, GroundMessage,
+    PredictionMessage, VerdictMessage,
 )
 from bridge.wire.native cimport read_feet, read_message
 from bridge.wire.outcomes cimport DECODED
@@ -15,6 +16,7 @@ from tripcore.codes cimport FEED_IMPLAUSIBLE
 from tripcore.controller.events cimport FootOutlook
 from tripcore.gait.forecast cimport MAX_ALTERNATIVES, MAX_SWINGS
 from tripcore.risk.assessment cimport Assessment
+from tripcore.terrain.ground cimport Ground
 
 from tripcore.errors import InputError
 
@@ -39,6 +41,17 @@ cdef class Encoder:
         self.verdicts += 1
         return self.write(&message, VERDICT_KIND, self.verdicts, message.header.time,
                           sizeof(VerdictMessage), out)
+
+    cdef size_t ground(self, const Verdict* verdict, uint8_t* out) noexcept nogil:
+        cdef const Ground* ground = &verdict.ground
+        cdef Message message
+        memset(&message, 0, sizeof(GroundMessage))
+        if isfinite(ground.distance + ground.rise + ground.run + ground.slope):
+            message.ground.ground, message.ground.distance = ground.kind, ground.distance
+            message.ground.rise, message.ground.run = ground.rise, ground.run
+            message.ground.slope = ground.slope
+        return self.write(&message, GROUND_KIND, self.verdicts, verdict.sample_time,
+                          sizeof(GroundMessage), out)
 
     cdef size_t feet(self, const Body* body, uint8_t* out) noexcept nogil:
         cdef Message message
@@ -85,6 +98,10 @@ cdef class Encoder:
         if health is not None:
             given = health
         return out[:self.verdict(&verdict, &given, out)]
+
+    def ground_datagram(self, Verdict verdict):
+        cdef uint8_t out[MAX_MESSAGE_BYTES]
+        return out[:self.ground(&verdict, out)]
 
     def split_datagrams(self, bytes feet not None, Forecast forecast):
         cdef uint8_t out[MAX_MESSAGE_BYTES]

@@ -9,6 +9,7 @@ cdef enum:
     COMMAND_KIND = 7306
     LANDINGS_KIND = 7307
     PLAN_KIND = 7308
+    GROUND_KIND = 7309
     WIRE_VERSION = 1
 
     MAX_VALUES = 64
@@ -71,6 +72,10 @@ cdef struct PlanMessage:
     Header header
     double foot, length, duration, clearance, width, rise
 
+cdef struct GroundMessage:
+    Header header
+    double ground, distance, rise, run, slope
+
 cdef struct GaitFields:
     double swinging, landing_in, toe_off_in, heel_strike_in, toe_clearance
     double landing_cov[3]
@@ -111,6 +116,7 @@ cdef union Message:
     CommandMessage command
     PlanMessage plan
     VerdictMessage verdict
+    GroundMessage ground
 
 
 cdef inline bint is_whole(double value, double highest) noexcept nogil:

@@ -212,7 +212,19 @@ PLAN = Layout(
     ),
 )
 
+GROUND = Layout(
+    "ground",
+    7309,
+    (
+        Field("ground", 1, "0 unknown, 1 level; up and down: 2, 3 step, 4, 5 stairs, 6, 7 ramp"),
+        Field("distance", 1, "from the leading toe to the next edge or the ramp's start"),
+        Field("rise", 1, "of the step, or of each stair; negative going down"),
+        Field("run", 1, "of each stair"),
+        Field("slope", 1, "of the stairs or the ramp: rise over run"),
+    ),
+)
+
 LAYOUTS = {
     layout.kind: layout
-    for layout in (FEET, LONG_FEET, PREDICTION, VERDICT, MARKERS, COMMAND, LANDINGS, PLAN)
+    for layout in (FEET, LONG_FEET, PREDICTION, VERDICT, MARKERS, COMMAND, LANDINGS, PLAN, GROUND)
 }

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from bridge.wire.layouts import VERDICT, Valid
+from bridge.wire.layouts import GROUND, VERDICT, Valid
 from bridge.wire.messages import unpack
-from tripcore.codes import Level, Reason
+from tripcore.codes import Ground, Level, Reason
 from tripcore.errors import InputError
+from tripcore.terrain.ahead import UNKNOWN_GROUND, GroundAhead
 
 PATIENCE = 0.1  # s that the sequence may stall, and that a verdict may lag the feet
 
@@ -24,12 +25,14 @@ class Reading(NamedTuple):
     stop: bool = False
     verdict: SimpleNamespace | None = None  # every field, if the verdict is fresh
     free_length: tuple[float, float] = (math.nan, math.nan)  # left, right
+    ground: GroundAhead = UNKNOWN_GROUND  # if ground messages are given too
 
 
 class Receiver:
     def __init__(self, *, accept_simulated: bool = False) -> None:
         self._accept_simulated = accept_simulated
         self._newest: SimpleNamespace | None = None
+        self._ground: SimpleNamespace | None = None
         self._advanced = -math.inf  # when the sequence last moved
         self._resumed = -math.inf  # when it first moved after a stall
 
@@ -62,17 +65,23 @@ class Receiver:
             verdict.left_free_length if valid & Valid.LEFT_FREE_LENGTH else math.nan,
             verdict.right_free_length if valid & Valid.RIGHT_FREE_LENGTH else math.nan,
         )
+        ground = UNKNOWN_GROUND
+        if self._ground and abs(self._ground.time - verdict.time) <= PATIENCE:
+            ground = GroundAhead.of(vars(self._ground) | {"kind": self._ground.ground})
         another_step = verdict.level == Level.CLEAR and plan not in (None, verdict.plan)
         if another_step or verdict.level == Level.UNKNOWN:
-            return Reading(verdict=verdict, free_length=free_length)
+            return Reading(verdict=verdict, free_length=free_length, ground=ground)
         advice = (verdict.left_advice, verdict.right_advice)
-        return Reading(Level(int(verdict.level)), advice, bool(verdict.stop), verdict, free_length)
+        level = Level(int(verdict.level))
+        return Reading(level, advice, bool(verdict.stop), verdict, free_length, ground)
 
     def _take(self, now: float, datagram: bytes) -> None:
         try:
             verdict = unpack(datagram)
         except InputError:
             return
+        if verdict.kind == GROUND.kind and verdict.ground in tuple(Ground):
+            self._ground = verdict
         if verdict.kind != VERDICT.kind or verdict.level not in tuple(Level):
             return
         stalled = not 0 <= now - self._advanced <= PATIENCE

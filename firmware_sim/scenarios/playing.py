@@ -17,6 +17,7 @@ from firmware_sim.scenarios.breakdowns import Saboteur
 from firmware_sim.scenarios.trials import RATE, Trial
 from firmware_sim.scene import Scene
 from firmware_sim.walks import in_ground_frame
+from firmware_sim.walks.stepped import Step
 from firmware_sim.xsens_computer import Sample, samples
 from tripcore import Controller, Intrinsics, Walk
 from tripcore.controller.snapshot import Verdict
@@ -35,6 +36,7 @@ LOG = np.dtype(
         ("level", "i4"), ("reasons", "u4"), ("stop", "?"), ("risk", "f8", 2),
         ("hazard", "f8", 2),  # ground frame; NaN if there is none
         ("advice", "f8", (2, 3)), ("landing", "f8", (2, 2)),
+        ("ground", "f8", 5),  # kind, distance, rise, run, slope
     ]
 )  # fmt: skip
 
@@ -71,6 +73,11 @@ class Run:
     video: Video
     walk: Walk  # as it was walked
     log: NDArray[np.void]  # a row of LOG for each sample
+
+    def rows_of(self, step: Step) -> tuple[int, slice]:
+        """Of its trigger, and of its swing."""
+        trigger = int(self.walk.t.searchsorted(step.lifts - TRIGGER, "right")) - 1
+        return trigger, slice(*self.walk.t.searchsorted([step.lifts, step.lands]))
 
 
 class _Lab:
@@ -145,7 +152,9 @@ class _Filming:
             video.intrinsics, trial.seed, not trial.breakdown.exact_depth
         )
         self.saboteur = Saboteur(trial.breakdown, trial.seed)
-        self._scene = Scene([*trial.room.boxes, *(o.box for o in trial.obstacles)], trial.room.lamps)
+        self._scene = Scene(
+            [*trial.room.boxes, *(o.box for o in trial.obstacles)], trial.room.lamps
+        )
 
     def true_pose(self, stamp: float, offsets: Floats) -> Floats:
         """In the feed's frame, when the frame with that stamp was taken."""
@@ -213,5 +222,5 @@ def _row(verdict: Verdict) -> tuple[Any, ...]:
     return (
         verdict.level, verdict.reasons, verdict.stop, (left.risk, right.risk),
         (hazard.x, hazard.y) if hazard else (np.nan, np.nan),
-        (left.advice, right.advice), (left.landing[:2], right.landing[:2]),
+        (left.advice, right.advice), (left.landing[:2], right.landing[:2]), verdict.ground,
     )  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 
 from firmware_sim.contact import Truth
 from firmware_sim.scenarios.figures import IN_VIEW, LOWEST, Share
-from firmware_sim.scenarios.playing import TRIGGER, Run
+from firmware_sim.scenarios.playing import Run
 from firmware_sim.scenarios.scoring import REACTION, Encounter, encounter_with
 from tripcore import Level
 from tripcore.series import runs
@@ -37,7 +37,7 @@ def step_score(run: Run) -> StepScore:
         if met and met.contact:
             contact, until = met, met.time
     steps = [step for step in stepped.steps if step.lifts <= until]
-    triggers = t.searchsorted([step.lifts - TRIGGER for step in steps], "right") - 1
+    triggers = [run.rows_of(step)[0] for step in steps]
     ankles = (run.walk.left_ankle, run.walk.right_ankle)
     errors = [
         run.log["landing"][t.searchsorted(step.lands - AHEAD), step.foot]

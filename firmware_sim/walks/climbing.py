@@ -13,22 +13,22 @@ from firmware_sim.walks.stepped import Footprints, Gait, Step, SteppedWalk, stan
 from tripcore.walk import Floats
 
 TIP, HEEL = foot.SOLE_TIP[0], foot.SOLE_HEEL[0]
-AFTER = 1.0  # m walked beyond the last edge
 WAY_POINTS, ROUNDING = 200, 9  # of a swing's way, and those over which its corners are rounded
 
 
 def climbing_walk(
-    gait: Gait, ground: Stairs | Ramp, seed: int = 0, margin: float = 0.04
+    gait: Gait, ground: Stairs | Ramp, seed: int = 0, margin: float = 0.04, after: float = 1.0
 ) -> SteppedWalk:
-    """From standing at the origin. On stairs, the shoe keeps `margin` from risers and nosings.
+    """From standing at the origin, to `after` metres beyond the last edge.
 
+    On stairs, the shoe keeps `margin` from risers and nosings.
     The alternating pattern takes them step over step, and any other brings both feet to each tread.
     """
     random = np.random.default_rng([seed, 4])
     if isinstance(ground, Stairs):
-        places = _on_stairs(gait, ground, margin, random)
+        places = _on_stairs(gait, ground, margin, after, random)
     else:
-        places = _approach(gait, 0, ground.x + ground.length + AFTER, random)
+        places = _approach(gait, 0, ground.x + ground.length + after, random)
     steps = []
     for step in timed(gait, list(_footprints(gait, places, random)), random, {}):
         start, end, other = (
@@ -50,7 +50,7 @@ def _approach(gait: Gait, start: float, end: float, random: np.random.Generator)
 
 
 def _on_stairs(
-    gait: Gait, stairs: Stairs, margin: float, random: np.random.Generator
+    gait: Gait, stairs: Stairs, margin: float, after: float, random: np.random.Generator
 ) -> list[float]:
     """Going up, the toe keeps its distance from the next edge; going down, the heel from the last."""
     before = -margin - TIP if stairs.rise > 0 else margin - HEEL - stairs.run
@@ -58,7 +58,7 @@ def _on_stairs(
     return [
         *_approach(gait, 0, treads[0], random),
         *treads[1:],
-        *_approach(gait, treads[-1], treads[-1] + AFTER, random),
+        *_approach(gait, treads[-1], treads[-1] + after, random),
     ]
 
 

@@ -19,17 +19,17 @@ def record_walk(path, seconds=8, part_bytes=PART_BYTES, skip=(), **options):
     """A box is met at about 5 s. The recorder sleeps through the half seconds listed in `skip`."""
     walk = treadmill_walk()
     boxes = box_in_the_way(in_ground_frame(walk), 5)[0].boxes
-    return _record(path, walk, boxes, seconds, part_bytes, skip, **options)
+    return record(path, walk, boxes, seconds, part_bytes, skip, **options)
 
 
 def record_pause(path):
     """A wearer steps slowly up to a box, and stands before it."""
     stepped = stepped_walk(GAIT, STEPS, rests={0: 1.0, STEPS: 3.5})
     box = replace(BOX, x=stepped.steps[-1].end[0] + BOX.x)
-    return _record(path, stepped.walk, [box], int(stepped.walk.t[-1]))
+    return record(path, stepped.walk, [box], int(stepped.walk.t[-1]))
 
 
-def _record(path, walk, boxes, seconds, part_bytes=PART_BYTES, skip=(), **options):
+def record(path, walk, boxes, seconds, part_bytes=PART_BYTES, skip=(), **options):
     with ExitStack() as closer:
         rig = Rig(closer, record__path=path, **options)
         arguments = prepare(rig.service.settings, rig.service.controller)

@@ -62,7 +62,7 @@ def test_a_step_aside_is_checked_along_the_whole_shoe():
 
 
 def test_a_step_up_onto_nothing_is_not_clear():
-    assert planned(standing_before(2), 0.35, rise=0.15).level == Level.UNKNOWN
+    assert planned(standing_before(2), 0.35, rise=0.15).reasons & Reason.DROP
 
 
 def test_a_plan_ends_when_its_foot_lands():

@@ -29,9 +29,9 @@ def render(*boxes, pose=None, camera=D435, wearer=None):
     return SimulatedCamera(camera, noisy=False).render(Scene(boxes), 0, pose, wearer)
 
 
-def mapped(*boxes, pose=None, camera=D435, **options):
+def mapped(*boxes, pose=None, camera=D435, kind=TerrainMap):
     """The map after one exact frame."""
-    pose, terrain = pose_at() if pose is None else pose, TerrainMap(**options)
+    pose, terrain = pose_at() if pose is None else pose, kind()
     assert terrain.add(render(*boxes, pose=pose, camera=camera), camera, pose) == 0
     return terrain
 

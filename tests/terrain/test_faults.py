@@ -9,6 +9,7 @@ from firmware_sim.scene import Box, Scene
 from firmware_sim.walks import generated_walk
 from tests.terrain.scenes import mapped, pose_at, render
 from tripcore import InputError, Intrinsics, Level, Reason
+from tripcore.terrain.paper import PaperMap
 from tripcore.terrain.terrain_map import TerrainMap
 
 SHAPE = (D435.height, D435.width)
@@ -22,10 +23,10 @@ USELESS = {
 }
 
 
-@pytest.mark.parametrize("method", ["default", "paper"])
+@pytest.mark.parametrize("kind", [TerrainMap, PaperMap])
 @pytest.mark.parametrize("name", USELESS)
-def test_a_useless_frame_changes_nothing(name, method):
-    terrain = mapped(Box(1, 0, 0.2, 0.2, 0.1), method=method)
+def test_a_useless_frame_changes_nothing(name, kind):
+    terrain = mapped(Box(1, 0, 0.2, 0.2, 0.1), kind=kind)
     before = terrain.state
     assert terrain.add(USELESS[name][0], D435, pose_at()) == USELESS[name][1]
     assert (terrain.state == before).all()
@@ -74,9 +75,9 @@ def test_a_wrong_belt_is_named(rectangle):
         TerrainMap(rectangle)
 
 
-@pytest.mark.parametrize("method", ["default", "paper"])
-def test_odd_cameras_and_poses_leave_the_columns_consistent(method):
-    random, terrain, merged = np.random.default_rng(1), TerrainMap(method=method), 0
+@pytest.mark.parametrize("kind", [TerrainMap, PaperMap])
+def test_odd_cameras_and_poses_leave_the_columns_consistent(kind):
+    random, terrain, merged = np.random.default_rng(1), kind(), 0
     for _ in range(60):
         width, height = (int(random.choice([16, 17, 333, most])) for most in (1280, 800))
         fx, fy = width * 10 ** random.uniform(-1, 0.5), height * 10 ** random.uniform(-1, 0.5)

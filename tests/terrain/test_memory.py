@@ -6,7 +6,16 @@ import pytest
 from firmware_sim.camera import D435, SimulatedCamera
 from firmware_sim.camera.wearer import Wearer
 from firmware_sim.scene import Box, Scene
-from tests.terrain.scenes import SMALL, carried, carry, endless_ramp, hazards, patch, pose_at, render
+from tests.terrain.scenes import (
+    SMALL,
+    carried,
+    carry,
+    endless_ramp,
+    hazards,
+    patch,
+    pose_at,
+    render,
+)
 from tripcore.terrain.terrain_map import (
     ASSUMED_STATE,
     FLOOR_STATE,

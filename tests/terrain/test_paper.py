@@ -7,6 +7,7 @@ from firmware_sim.camera import D435
 from firmware_sim.scene import Box
 from tests.terrain.scenes import hazards, mapped, patch, pose_at, render
 from tripcore import Intrinsics
+from tripcore.terrain.paper import PaperMap
 from tripcore.terrain.terrain_map import FLOOR_STATE
 from tripcore.terrain.voxels import VoxelBlock
 
@@ -37,7 +38,7 @@ def test_voxels_agree_with_numpy(width):
 
 
 def test_voxels_above_the_floor_are_obstacles_until_they_are_seen_empty():
-    terrain = mapped(Box(1, 0, 0.2, 0.3, 0.09), method="paper")
+    terrain = mapped(Box(1, 0, 0.2, 0.3, 0.09), kind=PaperMap)
     assert np.abs(hazards(terrain) - (1, 0)).max(axis=0) == pytest.approx((0.1, 0.15), abs=0.025)
     assert terrain.top_mm.max() == 90
     terrain.add(render(pose=pose_at(1.1)), D435, pose_at(1.1))

@@ -16,6 +16,7 @@ from tripcore.pose.calibration import Calibration
 from tripcore.pose.locator import Locator
 from tripcore.risk.monitor import Monitor
 from tripcore.stored import PathLike
+from tripcore.terrain.paper import PaperMap
 from tripcore.terrain.terrain_map import TerrainMap
 
 BeltSpeed = float | Sequence[float] | None
@@ -75,7 +76,7 @@ class Controller(Calls):
             None if predictor == "remote" else make_predictor(predictor, first, others),
             Locator(calibration),
             monitor=Monitor(checker, shoe_length, sensitivity, advice_limits),
-            terrain=TerrainMap(belt_rectangle, checker),
+            terrain=(PaperMap if checker == "paper" else TerrainMap)(belt_rectangle),
             profile_count=len(others),
         )
         # `Controller(**options)` starts as this one did, with no file to be read again.

@@ -17,6 +17,7 @@ from tripcore.pose.locator cimport Locator
 from tripcore.risk.monitor cimport Monitor
 from tripcore.stepping.plan cimport Plan
 from tripcore.stepping.stepper cimport Stepper
+from tripcore.terrain.ground cimport Ahead
 from tripcore.terrain.terrain_map cimport TerrainMap
 
 
@@ -34,8 +35,9 @@ cdef class Core:
 
     cdef Body ground_body           # the newest accepted sample, in the ground frame
     cdef Forecast forecast          # the predictor's, in the ground frame
-    cdef Forecast steps             # the stepper's
-    cdef Forecast* judged           # whichever of the two the last decision went by
+    cdef Forecast judged            # that or the stepper's, bent to the ground
+    cdef Ahead ahead                # the ground, as of the newest merged frame
+    cdef double edge[2]             # the last step or stair in it; NaN before the first
     cdef bint forecast_is_due       # a sample came after the forecast was made
     cdef uint32_t motion_faults     # what the belt, ankle and axes checks said of that sample
     cdef uint32_t feed_faults       # at the last decision
@@ -60,6 +62,8 @@ cdef class Core:
     cdef void import_forecast(self, const Forecast* forecast) noexcept nogil
     cdef bint obey(self, const Command* command) noexcept nogil
     cdef void decide(self, double now, Verdict* verdict) noexcept nogil
+    cdef uint32_t choose_forecast(self) noexcept nogil
+    cdef void find_toes(self, double[2][2] toes, float* heading) noexcept nogil
     cdef bint confirm_ground(self) noexcept nogil
     cdef void measure_free_lengths(self, Verdict* verdict) noexcept nogil
     cdef uint32_t camera_faults(self, double now) noexcept nogil

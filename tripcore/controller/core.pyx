@@ -1,27 +1,33 @@
 """Routes events to the parts of the controller, and gathers their answers into a verdict."""
 
-from libc.math cimport fabs, hypot, isnan
+from libc.math cimport NAN, cosf, fabs, hypot, isnan, sinf
 from libc.string cimport memcmp, memcpy, memset
 
 from tripcore.codes cimport (BELT_MISMATCH, BODY_FAULTS, CAMERA_CLOCK, CAMERA_STALE, FEED_FROZEN,
-                             GROUND_FAULTS, LEARNING, NO_CAMERA, NO_PREDICTION, STANDING,
-                             UNSEEN_GROUND)
+                             GAIT_UNPREDICTABLE, GROUND_FAULTS, LEARNING, NO_CAMERA, NO_PREDICTION,
+                             STANDING, UNSEEN_GROUND)
 from tripcore.controller.events cimport (BODY, COMMAND, CONFIRM_GROUND, DECIDE, DEPTH,
                                          ESTIMATE_BELT, FORECAST, LEARN, LOAD_PROFILE, MARK,
                                          MARKERS, PLAN, RESET, SET_BELT, Depth, FootOutlook)
 from tripcore.controller.feed_check cimport BREAKS, REJECTED, Admission
 from tripcore.gait.forecast cimport (MAX_ALTERNATIVES, MAX_SWINGS, PATH_POINTS, Stance, Swing,
                                      swing_of)
+from tripcore.gait.geometry cimport distance
 from tripcore.pose.locator cimport Sighting
 from tripcore.risk.assessment cimport StepChange
+from tripcore.risk.footholds cimport Intent, settle
 from tripcore.risk.free_length cimport free_length
 from tripcore.risk.shoe cimport TOE
+from tripcore.stepping.footprints cimport ANKLE
 from tripcore.stepping.plan cimport NO_FOOT
+from tripcore.terrain.columns cimport height_around
 from tripcore.terrain.frame cimport DepthFrame
+from tripcore.terrain.ground cimport has_edges, look_ahead, seen_from
 
 FASTEST_BELT = 5.0  # m/s
 cdef double fastest_belt = FASTEST_BELT
 cdef double OLDEST_FRAME = 0.4      # s; two frames at the camera's slowest rate, and their delay
+cdef double NEAR_EDGES = 1.8        # m from an ankle, within which a swing may change level
 cdef double OLDEST_FORECAST = 0.1   # s behind the feet, when it comes from another computer
 
 
@@ -61,6 +67,16 @@ cdef void describe(const Swing* swing, const double* travel, FootOutlook* foot) 
     foot.toe_clearance = swing.toe_clearance
 
 
+cdef const double* leading_toe(double[2][2] toes, const float* heading) noexcept nogil:
+    """Its place along the heading, on the line between the feet. It overwrites the first toe."""
+    cdef double lead = fabs((toes[0][0] - toes[1][0]) * heading[0]
+                            + (toes[0][1] - toes[1][1]) * heading[1])
+    cdef int axis
+    for axis in range(2):
+        toes[0][axis] = (toes[0][axis] + toes[1][axis] + lead * heading[axis]) / 2
+    return toes[0]
+
+
 cdef class Core:
     def __init__(self, GroundFrame ground not None, Predictor predictor, Locator locator not None,
                  TerrainMap terrain not None, Monitor monitor not None, int profile_count):
@@ -75,8 +91,8 @@ cdef class Core:
         self.terrain = terrain
         self.monitor = monitor
         self.profile_count = profile_count
+        self.edge[:] = [NAN, NAN]
         self.forecast.reasons = NO_PREDICTION if predictor is None else 0
-        self.judged = &self.forecast
         for code in range(COMMAND_CODES):
             self.obeyed[code] = -1
 
@@ -126,6 +142,13 @@ cdef class Core:
         if belt_found:  # the samples so far were not in the ground frame
             self.restart_gait()
         self.stepper.observe(&self.ground_body)
+        cdef const double* planted
+        cdef int foot
+        for foot in range(2):
+            if self.stepper.footprints.feet[foot].landed:  # the other has had time to settle
+                planted = self.stepper.footprints.feet[1 - foot].footprint[ANKLE]
+                self.terrain.ramps.note_footprint(planted, height_around(
+                    &self.terrain.columns, planted, self.terrain.view.heading))
         self.cross_check.check_body(&self.ground_body, self.stepper.heading.angle,
                                     self.stepper.footprints.rest())
         if self.predictor is not None:
@@ -136,6 +159,8 @@ cdef class Core:
         cdef const Depth* depth = &event.payload.depth
         cdef DepthFrame frame = DepthFrame(camera=depth.camera, pixels=pixels)
         cdef Sighting sighting
+        cdef double toes[2][2]
+        cdef float heading[2]
         cdef int foot
         for foot in range(2):
             self.terrain.legs.shoe_tip[foot] = self.monitor.fitter.shoes[foot].ahead[TOE]
@@ -150,6 +175,11 @@ cdef class Core:
             self.has_depth = True
             self.depth_taken = event.taken
             self.stepper.face(self.terrain.view.heading)
+            self.find_toes(toes, heading)
+            self.ahead = look_ahead(&self.terrain.columns, self.terrain.ramps,
+                                    leading_toe(toes, heading), heading)
+            if has_edges(&self.ahead.ground):
+                self.edge = self.ahead.edge
             if not self.terrain.repeats.stale:
                 self.cross_check.check_view(event.taken, &sighting, self.terrain,
                                             self.stepper.footprints.rest())
@@ -193,19 +223,24 @@ cdef class Core:
             return command.code in (MARK, CONFIRM_GROUND)
         return True
 
-    cdef bint confirm_ground(self) noexcept nogil:
-        """False while it is not known where the toes are."""
-        cdef Stance stance
-        cdef double toe[2]
+    cdef void find_toes(self, double[2][2] toes, float* heading) noexcept nogil:
         cdef int foot, axis
-        if self.stepper.footprints.samples == 0 or self.feed_faults:
-            return False
-        self.stepper.stance(&stance)
+        heading[0], heading[1] = cosf(self.stepper.heading.angle), sinf(self.stepper.heading.angle)
         for foot in range(2):
             for axis in range(2):
-                toe[axis] = (self.ground_body.ankle[foot][axis]
-                             + self.monitor.fitter.shoes[foot].ahead[TOE] * stance.heading[axis])
-            self.terrain.confirm(toe)
+                toes[foot][axis] = (self.ground_body.ankle[foot][axis]
+                                    + self.monitor.fitter.shoes[foot].ahead[TOE] * heading[axis])
+
+    cdef bint confirm_ground(self) noexcept nogil:
+        """False while it is not known where the toes are."""
+        cdef double toes[2][2]
+        cdef float heading[2]
+        cdef int foot
+        if self.stepper.footprints.samples == 0 or self.feed_faults:
+            return False
+        self.find_toes(toes, heading)
+        for foot in range(2):
+            self.terrain.confirm(toes[foot])
         self.monitor.reconsider()
         return True
 
@@ -222,20 +257,16 @@ cdef class Core:
             self.forecast.count = self.forecast.others.count = 0
             self.forecast.reasons = NO_PREDICTION
 
-        self.judged = &self.forecast
-        if self.stepper.footprints.samples and (self.forecast.reasons == STANDING or (
-                self.stepper.plan.foot != NO_FOOT and not self.forecast.reasons)):
-            self.stepper.forecast(&self.forecast, &self.steps, &self.steps.others)
-            self.judged = &self.steps
-
+        cdef uint32_t gait_faults = self.choose_forecast()
         memset(verdict, 0, sizeof(Verdict))
         self.monitor.assess(
             now,
             outside_reasons | self.camera_faults(now)
-            | self.terrain.treadmill.overstep(self.judged, self.ground.travel, self.ground.velocity)
-            | (feed_faults or self.motion_faults | self.judged.reasons
+            | self.terrain.treadmill.overstep(&self.judged, self.ground.travel,
+                                              self.ground.velocity)
+            | (feed_faults or self.motion_faults | gait_faults
                | self.cross_check.body_faults | self.cross_check.view_faults),
-            self.judged, &self.judged.others, &self.ground_body, &self.terrain.columns,
+            &self.judged, &self.judged.others, &self.ground_body, &self.terrain.columns,
             &verdict.assessment)
         self.feed_faults = feed_faults
         if not feed_faults:
@@ -244,6 +275,12 @@ cdef class Core:
                          &verdict.feet[self.judged.swings[i].foot])
         if not verdict.assessment.reasons & (BODY_FAULTS | GROUND_FAULTS) & ~UNSEEN_GROUND:
             self.measure_free_lengths(verdict)
+        cdef double toes[2][2]
+        cdef float heading[2]
+        if not verdict.assessment.reasons & (BODY_FAULTS | GROUND_FAULTS) & ~(
+                UNSEEN_GROUND | GAIT_UNPREDICTABLE | NO_PREDICTION):
+            self.find_toes(toes, heading)
+            verdict.ground = seen_from(&self.ahead, leading_toe(toes, heading), heading)
         for i in range(2):
             if verdict.assessment.hazard.probability > 0:
                 verdict.assessment.hazard.position[i] -= self.ground.travel[i]
@@ -264,12 +301,43 @@ cdef class Core:
         verdict.command_accepted = self.command_accepted
         verdict.plan = self.stepper.plan.number
 
+    cdef uint32_t choose_forecast(self) noexcept nogil:
+        """Fill in `judged`, and return its reasons."""
+        cdef const Plan* plan
+        cdef Intent intent
+        cdef int foot, index
+        cdef bint stepping = self.stepper.footprints.samples and (
+            self.forecast.reasons == STANDING
+            or self.stepper.plan.foot != NO_FOOT and not self.forecast.reasons)
+        intent.grade = self.terrain.ramps.grade
+        self.stepper.grade = intent.grade
+        if stepping:
+            self.stepper.forecast(&self.forecast, &self.judged, &self.judged.others)
+        else:
+            self.judged = self.forecast
+        if self.monitor.paper:
+            return self.judged.reasons
+        for foot in range(2):
+            plan = self.stepper.plan_of(foot)
+            intent.planned[foot] = stepping and plan.foot == foot
+            intent.clearance[foot] = plan.clearance
+        intent.near_edges = distance(self.edge, self.ground_body.ankle[0]) < NEAR_EDGES
+        cdef uint32_t faults = settle(&self.judged, &intent, &self.ground_body,
+                                      self.monitor.fitter.shoes, &self.terrain.columns,
+                                      &self.monitor.footholds)
+        for index in reversed(range(self.judged.count)):
+            self.stepper.footprints.feet[self.judged.swings[index].foot].due_rise = (
+                self.monitor.footholds.each[index].end - self.monitor.footholds.each[index].start)
+        return self.judged.reasons | faults
+
     cdef void measure_free_lengths(self, Verdict* verdict) noexcept nogil:
         cdef const FootOutlook* other
         cdef Stance stance
         cdef double beside[2]
         cdef double length
         cdef int foot, axis
+        if self.monitor.footholds.each[0].start or self.monitor.footholds.each[1].start:
+            return  # a length alone does not say which level a foot goes to
         self.stepper.stance(&stance)
         for foot in range(2):
             other = &verdict.feet[1 - foot]
@@ -299,7 +367,7 @@ cdef class Core:
         self.locator.restart()
         self.terrain.clear()
         self.monitor.restart()
-        self.forecast.count, self.judged = 0, &self.forecast
+        self.forecast.count = self.judged.count = 0
         if self.predictor is None:
             self.forecast.reasons = NO_PREDICTION
         self.restart_gait()

@@ -8,6 +8,7 @@ from tripcore.rigid cimport Pose
 from tripcore.risk.assessment cimport Assessment
 from tripcore.stepping.plan cimport Plan
 from tripcore.terrain.frame cimport Pinhole
+from tripcore.terrain.ground cimport Ground
 
 cdef enum:                      # Event.kind
     BODY = 1                    # a sample of the feed, in the feed's frame
@@ -64,6 +65,7 @@ cdef struct Verdict:            # positions are in the feed's frame, as of the n
     uint32_t command_number     # of the last command
     int32_t command_accepted
     uint32_t plan               # the number of the plan that was judged; 0 for a guess
+    Ground ground
 
 cdef union Payload:
     Body body

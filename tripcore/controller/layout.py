@@ -36,6 +36,7 @@ _ASSESSMENT = _struct(
     ("advice", _struct(("length", "f8"), ("width", "f8"), ("clearance", "f8")), 2),
     ("stop", "i4"),
 )
+_GROUND = _struct(("kind", "i4"), *((name, "f8") for name in ("distance", "rise", "run", "slope")))
 VERDICT = _struct(
     ("outside_reasons", "u4"),
     ("has_sample", "i4"),
@@ -49,4 +50,5 @@ VERDICT = _struct(
     ("command_number", "u4"),
     ("command_accepted", "i4"),
     ("plan", "u4"),
+    ("ground", _GROUND),
 )

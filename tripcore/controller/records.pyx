@@ -88,7 +88,7 @@ def apply_record(Core core not None, str kind, dict fields, depth=None):
 
 def ground_state_of(Core core not None):
     """The belt's travel, and the newest sample and forecast in the ground frame."""
-    return np.array(core.ground.travel), core.ground_body, core.judged[0]
+    return np.array(core.ground.travel), core.ground_body, core.judged
 
 
 def verdict_row(dict fields):

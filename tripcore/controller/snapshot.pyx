@@ -5,12 +5,14 @@ from libc.math cimport NAN
 
 from tripcore.body cimport LEFT, RIGHT
 from tripcore.risk.assessment cimport StepChange
+from tripcore.terrain.ground cimport blank_absent
 
 from collections import namedtuple
 
 import numpy as np
 
 from tripcore.codes import Level, Reason
+from tripcore.terrain.ahead import GroundAhead
 
 Advice = namedtuple("Advice", "length width clearance")
 Hazard = namedtuple("Hazard", "foot probability contact_in x y height")
@@ -26,6 +28,7 @@ cdef void blank_unpredicted(events.Verdict* record) noexcept nogil:
     """Zeros would pass for a landing at the origin; NaN cannot."""
     cdef events.FootOutlook* foot
     cdef int side, i
+    blank_absent(&record.ground)
     for side in range(2):
         foot = &record.feet[side]
         if not foot.has_free_length:
@@ -134,6 +137,10 @@ cdef class Verdict:
             return None
         return Hazard(("left", "right")[found.foot], found.probability, found.contact_in,
                       found.position[0], found.position[1], found.height)
+
+    @property
+    def ground(self):
+        return GroundAhead.of(self.record.ground)
 
     @property
     def stop(self):

@@ -134,7 +134,7 @@ cdef class Advisor:
         self.ticks += 1
         if reading:
             self.course.lay_strip(forecast, first)
-            gather(columns, &self.course.strip, &self.found)
+            gather(columns, &self.course.strip, False, &self.found)
             cover(&self.found, &self.course.strip, &self.planner.blocks)
         self.course.lay_steps(forecast, first, shoes, &held.target[0] if held.active else NULL)
         self.planner.first_is_held = held.active

@@ -9,6 +9,7 @@ cdef struct Block:              # metres, in a strip's frame
     float along[2]              # from, to
     float across[2]
     float top                   # negative for a drop
+    bint rim                    # of a mat, and nothing else: it never stops a wearer
 
 cdef struct Blocks:
     int count

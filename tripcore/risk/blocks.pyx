@@ -18,6 +18,7 @@ cdef inline void join(Block* block, const Block* other) noexcept nogil:
     block.across[0] = min(block.across[0], other.across[0])
     block.across[1] = max(block.across[1], other.across[1])
     block.top = max(block.top, other.top) if block.top * other.top > 0 else WALL
+    block.rim &= other.rim
 
 
 cdef inline float apart(const float* first, const float* second) noexcept nogil:
@@ -29,7 +30,7 @@ cdef inline int add_to_lane(Block* lane, int count, const Cell* cell) noexcept n
     cdef int index, nearest = 0
     column.along[:] = [cell.along, cell.along + HALF_CELL]
     column.across[:] = [cell.across, cell.across]
-    column.top = cell.top
+    column.top, column.rim = cell.top, cell.rim
     for index in range(count):
         if apart(lane[index].along, column.along) < BRIDGED and lane[index].top * cell.top > 0:
             join(&lane[index], &column)

@@ -51,7 +51,7 @@ cdef double free_length(const double* ankle, const double* other, int foot, cons
     gap = half_lane + SIGMAS * min(hypotf(aside ** 0.5, stride * stance.heading_spread), <float>0.3)
     strip.along[:] = [toe - 2 * HALF_CELL, toe + max(stride, SHORTEST) + 2 * margin]
     strip.across[:] = [lane - gap, lane + gap]
-    gather(columns, &strip, found)
+    gather(columns, &strip, False, found)
 
     cdef const Cell* cell
     cdef float way

@@ -7,6 +7,7 @@ from tripcore.body cimport Body
 from tripcore.gait.forecast cimport Alternatives, Forecast
 from tripcore.risk.advisor cimport Advisor
 from tripcore.risk.assessment cimport Assessment
+from tripcore.risk.footholds cimport Footholds
 from tripcore.risk.levels cimport Levels
 from tripcore.risk.shoe cimport ShoeFitter
 from tripcore.risk.sweep cimport Sweep
@@ -16,6 +17,7 @@ from tripcore.terrain.columns cimport Columns
 cdef class Monitor:
     cdef bint paper
     cdef ShoeFitter fitter
+    cdef Footholds footholds    # of the swings that are to be assessed
     cdef Sweep sweep
     cdef Levels levels
     cdef Advisor advisor

@@ -53,7 +53,8 @@ cdef class Monitor:
             if self.paper or not has_path(swing):
                 check_landing_column(swing, columns, &finding)
             else:
-                self.sweep.check(swing, &self.fitter.shoes[swing.foot], columns, &finding)
+                self.sweep.check(swing, &self.footholds.each[index], &self.fitter.shoes[swing.foot],
+                                 columns, &finding)
             reasons |= finding.ground if swing.weight >= PLAUSIBLE else 0
             finding.probability *= clamp(swing.weight, 0, 1)
             # One foot's swings often share a hazard, so their risks do not add up.
@@ -67,6 +68,9 @@ cdef class Monitor:
 
         if count == 0 or self.paper or not has_path(&forecast.swings[0]):
             self.advisor.restart()
+        elif self.footholds.uneven:  # no change to a step between levels is known to be safe
+            self.advisor.restart()
+            out.stop = worst > CLEAR
         elif self.advisor.advise(now, 0 if worst > CLEAR else now - self.levels.founded_at,
                                  forecast, self.fitter.shoes, columns, out):
             self.levels.prolong(now)

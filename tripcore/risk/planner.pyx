@@ -18,6 +18,7 @@ cdef enum:
 
 cdef float WANTED = 2.2             # standard deviations of margin; more is worth nothing
 cdef float WORST = -4
+cdef float ON_A_RIM = 1.2           # the least that the edge of a mat leaves: it is no cause to stop
 cdef float THIN_PRICE = 1.0         # for each squared standard deviation short of WANTED
 cdef float STEP_PRICE = 0.08        # for changing a step at all
 cdef float LANDING_SPREAD = 0.03    # m that a footprint yet to be made adds to the spread along
@@ -64,7 +65,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
     cdef float needs[PATH_POINTS]   # m of clearance
     cdef float share, shift, slant, sole, lack, need
     cdef float beside, above  # standard deviations from a block
-    cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half
+    cdef float per_across = 1 / planner.spread[ACROSS], top, front, back, middle, half, worst
     cdef float start_along = start[ALONG], longer = end[ALONG] - start[ALONG]
     cdef float start_across = start[ACROSS], wider = end[ACROSS] - start[ACROSS]
     cdef float unplanted = 0 if planted else 0.5  # the next step can make up for half of a miss
@@ -100,6 +101,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
         front, back, top = block.along[0], block.along[1], block.top
         middle = (block.across[0] + block.across[1]) / 2
         half = (block.across[1] - block.across[0]) / 2
+        worst = ON_A_RIM if block.rim else WORST
         if top < 0:
             beside = max((max(front - toe[LAST], heel[LAST] - back) + OVERHANG) * per_along[LAST],
                          (abs(middle - lane[LAST]) - half - planner.half_width) * per_across)
@@ -116,7 +118,7 @@ cdef vectorised pass_blocks(Planner planner, const Step* step, const float* star
             lack = top - step.tracks.height[HEEL][point] - slope[point] * sole
             above = (height * step.response[UP][point] - lack) * (1 / HEIGHT_SPREAD)
             need = (lack + WANTED * HEIGHT_SPREAD) * per_lift[point]
-            margins[point] = clamp(max(beside, above), WORST, margins[point])
+            margins[point] = clamp(max(beside, above), worst, margins[point])
             needs[point] = max(needs[point], need if beside < min(above, WANTED) else <float>0)
 
     # In whole thousandths, since only the minima and maxima of integers vectorise.

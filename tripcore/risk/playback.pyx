@@ -30,6 +30,8 @@ cdef class Situation:
     cdef uint8_t state[MAP_SIDE * MAP_SIDE]
     cdef int16_t top_mm[MAP_SIDE * MAP_SIDE]
     cdef uint8_t spread_mm[MAP_SIDE * MAP_SIDE]
+    cdef uint32_t solid[MAP_SIDE * MAP_SIDE]
+    cdef float heights[MAP_SIDE * MAP_SIDE]
 
     def __init__(self, forecast, const double[:, :] tops not None, first, body=None,
                  float position_spread=0.015):
@@ -40,13 +42,15 @@ cdef class Situation:
         self.columns.first = first
         self.columns.state, self.columns.top_mm = self.state, self.top_mm
         self.columns.spread_mm, self.columns.position_spread = self.spread_mm, position_spread
+        self.columns.occupancy, self.columns.mean_height = self.solid, self.heights
         for i in range(MAP_SIDE):
             for j in range(MAP_SIDE):
                 index = column_index(self.columns.first[0] + i, self.columns.first[1] + j)
-                top = tops[i, j]
+                top, self.solid[index] = tops[i, j], 1
                 self.state[index] = (
                     RAISED if top > 0 else SUNKEN if top < 0 else FLOOR if top == 0 else UNSEEN)
                 self.top_mm[index] = round(1000 * top) if self.state[index] >= RAISED else 0
+                self.heights[index] = 0.001 * self.top_mm[index]
         self.predict(forecast, body)
 
     def predict(self, forecast, body=None):
@@ -72,7 +76,7 @@ cdef class Situation:
         """The Finding for the first swing, as a dictionary."""
         cdef Finding finding
         for _ in range(max(repeats, 1)):
-            monitor.sweep.check(&self.forecast.swings[0],
+            monitor.sweep.check(&self.forecast.swings[0], &monitor.footholds.each[0],
                                 &monitor.fitter.shoes[self.forecast.swings[0].foot], &self.columns,
                                 &finding)
         return finding

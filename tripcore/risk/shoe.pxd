@@ -19,7 +19,7 @@ cdef struct Shoe:               # metres from the ankle, on the axes of the flat
 cdef struct Tracks:             # the middle of each edge through a swing, in the swing's frame
     float along[2][PATH_POINTS]     # [TOE or HEEL]
     float across[2][PATH_POINTS]
-    float height[2][PATH_POINTS]    # above the floor
+    float height[2][PATH_POINTS]    # above the level that it starts from
 
 
 cdef class ShoeFitter:

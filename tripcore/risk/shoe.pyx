@@ -131,12 +131,13 @@ cdef vectorised trace_edges(const Swing* swing, const Shoe* shoe, Tracks* out) n
     cdef Tracks tracks  # a local cannot overlap the inputs
     cdef int edge, point
     cdef float sine, cosine, reach, yaw, turns = not shoe.enclosed
+    cdef float lowest = min(swing.path[UP][PATH_POINTS - 1], <float>0)
     for edge in range(2):
         for point in range(PATH_POINTS):
             sine, cosine = sine_of(swing.pitch[point]), cosine_of(swing.pitch[point])
             reach = shoe.ahead[edge] * cosine + shoe.below * sine
             tracks.height[edge][point] = max(
-                <float>0,
+                lowest,
                 swing.path[UP][point] + shoe.ahead[edge] * sine + shoe.below * (1 - cosine))
             yaw = turns * swing.yaw[point]
             sine, cosine = sine_of(yaw), cosine_of(yaw)

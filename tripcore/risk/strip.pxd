@@ -17,6 +17,8 @@ cdef struct Cell:               # a raised or sunken column; metres
     float across
     float top                   # negative if sunken
     float spread                # standard deviation of `top`
+    float underside             # of an overhang; else 0
+    bint rim                    # of a mat, or no higher than one: a foot can bear to meet it
 
 cdef struct Cells:
     int count
@@ -35,7 +37,11 @@ cdef inline void to_strip(const Strip* strip, const double* point, float* out) n
     out[1] = y * strip.direction[0] - x * strip.direction[1]
 
 
-cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil
+# What is no higher than a mat is ground, and only its near and side edges are gathered. A drop as
+# shallow is not.
+# With `floor_too`, every column that was seen is.
+cdef void gather(const Columns* columns, const Strip* strip, bint floor_too,
+                 Cells* out) noexcept nogil
 # The greatest height (or depth) near a column that is `top` high: a rim is often lower.
 cdef float full_height(const Columns* columns, const double* position, float top) noexcept nogil
 # UNSEEN_GROUND and BELT_ASSUMED_FLAT for a lane through `count` points of the strip's frame. The

@@ -5,7 +5,8 @@ from libc.string cimport memcpy
 
 from tripcore.codes cimport BELT_ASSUMED_FLAT, UNSEEN_GROUND
 from tripcore.terrain.columns cimport (
-    ASSUMED_FLOOR, CELLS_PER_METRE, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index, in_window,
+    ASSUMED_FLOOR, CELLS_PER_METRE, FLOOR, MAP_SIDE, MAT_MM, RAISED, UNSEEN, VOXEL_MM, cell_of,
+    column_index, in_window,
 )
 
 cdef float CELL = 1.0 / CELLS_PER_METRE
@@ -14,6 +15,9 @@ cdef float SURVEY_SIDE = 0.03       # m from the lane's middle to the looks besi
 cdef int UNSEEN_LOOKS = 2           # in a row; a smaller gap is a dropout of the camera
 cdef int MAX_LOOKS = 80, MAX_SIDES = 8
 cdef int SPECK_MM = 30
+cdef int THIN_MM = 20, SHALLOW_MM = 25      # a mat as it is, and its far end as it may be measured
+cdef float EDGE = 5, MAT_DEPTH = 6  # cells over which an edge rises, and a mat goes on
+cdef float ABRUPT = 0.45            # of its height, under which the ground before an edge lies
 cdef int RIM = 4                    # cells; even
 
 
@@ -33,7 +37,31 @@ cdef inline bint is_speck(const Columns* columns, int32_t i, int32_t j) noexcept
     return alike < 3
 
 
-cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcept nogil:
+cdef inline bint is_lower(const Columns* columns, int32_t i, int32_t j, float x,
+                          float y) noexcept nogil:
+    """The column so many cells from this one is much lower, or was not seen."""
+    cdef int other = column_index(i + <int>x, j + <int>y)
+    return columns.state[other] == UNSEEN or (
+        columns.mean_height[other] < ABRUPT * columns.mean_height[column_index(i, j)])
+
+
+cdef inline bint is_edge(const Columns* columns, int32_t i, int32_t j, float x,
+                         float y) noexcept nogil:
+    """To a foot that heads along (x, y)."""
+    return (is_lower(columns, i, j, -EDGE * x, -EDGE * y)
+            or is_lower(columns, i, j, -EDGE * y, EDGE * x)
+            or is_lower(columns, i, j, EDGE * y, -EDGE * x))
+
+
+cdef inline float underside_of(uint32_t voxels) noexcept nogil:
+    cdef int layer = 0
+    while voxels and not voxels >> layer & 1:
+        layer += 1
+    return <float>(0.001 * VOXEL_MM) * layer
+
+
+cdef void gather(const Columns* columns, const Strip* strip, bint floor_too,
+                 Cells* out) noexcept nogil:
     cdef int32_t first[2]
     cdef int32_t last[2]
     cdef double middle[2]
@@ -41,7 +69,6 @@ cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcep
     cdef float half_width = (strip.across[1] - strip.across[0]) / 2
     cdef float x = strip.direction[0], y = strip.direction[1], reach
     cdef int axis
-    out.count = 0
     to_ground(strip, strip.along[0] + half_length, strip.across[0] + half_width, middle)
     for axis in range(2):
         reach = (half_length * abs(strip.direction[axis])
@@ -53,25 +80,35 @@ cdef void gather(const Columns* columns, const Strip* strip, Cells* out) noexcep
     middle[:] = [(first[0] + 0.5) / CELLS_PER_METRE, (first[1] + 0.5) / CELLS_PER_METRE]
     to_strip(strip, middle, corner)
     cdef int32_t i, j, word, index
-    cdef uint64_t states
     cdef float along, across
-    cdef int count = 0
+    cdef uint64_t states
+    cdef bint low
+    cdef int count = 0, top, least = FLOOR if floor_too else RAISED
     for i in range(first[0], last[0] + 1):
         for word in range(first[1] & ~7, last[1] + 1, 8):  # aligned, so that none wraps
             memcpy(&states, &columns.state[column_index(i, word)], 8)
-            if not any_hazard(states):
+            if not (floor_too or any_hazard(states)):
                 continue
             for j in range(max(word, first[1]), min(word + 7, last[1]) + 1):
                 index = column_index(i, j)
                 along = corner[0] + CELL * ((i - first[0]) * x + (j - first[1]) * y)
                 across = corner[1] + CELL * ((j - first[1]) * x - (i - first[0]) * y)
-                if (columns.state[index] >= RAISED and count < MAX_CELLS
+                if not (columns.state[index] >= least and count < MAX_CELLS
                         and strip.along[0] <= along < strip.along[1]
-                        and strip.across[0] <= across < strip.across[1]
-                        and not is_speck(columns, i, j)):
-                    out.cells[count] = Cell(along, across, columns.top_mm[index] * <float>0.001,
-                                            columns.spread_mm[index] * <float>0.001)
-                    count += 1
+                        and strip.across[0] <= across < strip.across[1]):
+                    continue
+                top = columns.top_mm[index]
+                low = 0 < top <= MAT_MM
+                if top and (-SHALLOW_MM <= top < 0 or low and not is_edge(columns, i, j, x, y)
+                            or is_speck(columns, i, j)):
+                    if not floor_too:
+                        continue
+                    top = 0
+                low &= top <= THIN_MM or not is_lower(columns, i, j, MAT_DEPTH * x, MAT_DEPTH * y)
+                out.cells[count] = Cell(along, across, top * <float>0.001,
+                                        columns.spread_mm[index] * <float>0.001,
+                                        underside_of(columns.occupancy[index]), low)
+                count += 1
     out.count = count
 
 

@@ -4,12 +4,12 @@ from libc.math cimport cos, exp, log, pi, sin, sqrt, sqrtf
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from tripcore.codes cimport UNSEEN_GROUND
 from tripcore.gait.forecast cimport ACROSS, ALONG, PATH_POINTS, UP
 from tripcore.risk.bounds cimport clamp
 from tripcore.risk.shoe cimport HEEL, TOE, shoe_for, trace
 from tripcore.risk.strip cimport Cell, full_height, gather, survey, to_ground
 from tripcore.simd cimport vectorised
+from tripcore.terrain.columns cimport UNSOUNDED
 
 cdef enum:
     LAST = PATH_POINTS - 1
@@ -19,7 +19,14 @@ cdef float OFFSET_STEP = 0.1        # standard deviations between two sideways o
 cdef float WIDEST = 0.7             # m to either side of the swing's origin
 cdef float SURVEYED_TIME = 1.0      # s of path that must have been seen
 cdef float FARTHEST = 1.7           # standard deviations by which a step may be longer
-cdef float RAMP = 0.09              # the steepest slope that the map takes for floor
+cdef float ABOVE_LEVEL = 0.022      # m by which a tread's columns may stray from its height
+cdef float BELOW_LEVEL = 0.035
+cdef float NOSING = 0.08            # m of a tread, that a rising toe may meet
+cdef float SHOE_HEIGHT = 0.13       # m
+cdef float LEG_AHEAD = 0.1          # m from the ankle to the front of a straight leg, and
+cdef float KNEE_AHEAD = 0.07        # ... more where the knee swings through,
+cdef float KNEE_HEIGHT = 0.6        # which is below this
+cdef float HIP_HEIGHT = 0.9
 cdef float SOLE_SPREAD = 0.008      # m: soles differ in thickness and curl
 cdef float DOUBTFUL_HEIGHT = 0.04   # m
 cdef float CELL_AREA = 0.0004       # m^2
@@ -86,7 +93,8 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
 
     cdef float tip = sweep.tracks.along[TOE][LAST] + SLICE / 2
     cdef float per_along = 1 / joined(swing.spread[ALONG][LAST], blur)
-    cdef float half_width = shoe.half_width + SLICE / 2
+    cdef float half_width = shoe.half_width + SLICE / 2, front
+    cdef float lowest = min(sweep.hold.end - sweep.hold.start, <float>0)
     cdef float chance, weight, best = 0, when, best_when = 0
     cdef const Cell* cell
     cdef const Cell* met = NULL
@@ -106,10 +114,15 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
                           * per_across[point])
         end = offset_of((cell.across - min(way.across[low], way.across[high]) + half_width)
                         * per_across[point])
-        if cell.top <= 0 or begin == end or (
+        if cell.top <= lowest or begin == end or (
                 sure_begin <= begin and end <= sure_end and way.point[TOE] > best_when):
             continue
-        chance = chance_below((tip - cell.along) * per_along) * chance_below(
+        front = tip
+        if cell.underside > max(way.height[TOE], way.height[HEEL]) + SHOE_HEIGHT:
+            front = swing.path[ALONG][LAST] + LEG_AHEAD + max(
+                KNEE_AHEAD * (cell.underside < KNEE_HEIGHT) - sweep.hold.hip,
+                -sweep.hold.hip * cell.underside / HIP_HEIGHT)
+        chance = chance_below((front - cell.along) * per_along) * chance_below(
             (cell.top - way.height[low])
             / sqrtf(height_variance[<int>way.point[low]] + cell.spread * cell.spread))
         level = <uint8_t>(255 * chance + <float>0.5)
@@ -137,7 +150,7 @@ cdef vectorised meet_raised(Sweep sweep, const Swing* swing, const Shoe* shoe, f
     for k in range(8):
         out.probability += parts[k]
     out.probability = min(out.probability, <float>1)
-    out.contact_in, out.height = time_of(swing, best_when), met.top
+    out.contact_in, out.height = time_of(swing, best_when), met.top - lowest
     to_ground(&sweep.strip, met.along, met.across, out.position)
 
 
@@ -151,13 +164,13 @@ cdef vectorised meet_sunken(Sweep sweep, const Swing* swing, const Shoe* shoe, f
     cdef float over[OFFSETS]  # at each landing spot, the columns under the sole
     cdef const Cell* cell
     cdef const Cell* met = NULL
-    cdef float along, across, distance, nearest = NEVER
+    cdef float along, across, distance, nearest = NEVER, support = sweep.support
     cdef int index, k
     memset(over, 0, sizeof(over))
     for index in range(sweep.found.count):
         cell = &sweep.found.cells[index]
         along, across = cell.along - middle, cell.across - lane
-        if cell.top >= 0 or abs(along) > half_length + 3 * along_spread:
+        if cell.top >= support or abs(along) > half_length + 3 * along_spread:
             continue
         for k in range(OFFSETS):
             over[k] += ((abs(along - along_spread * SPOTS[ALONG][k]) < half_length)
@@ -172,25 +185,29 @@ cdef vectorised meet_sunken(Sweep sweep, const Swing* swing, const Shoe* shoe, f
     for k in range(OFFSETS):
         probability += chance_below((over[k] * share - <float>0.28) * 12) / OFFSETS
     if probability > out.probability:
-        out.probability, out.height = probability, met.top
+        out.probability, out.height = probability, met.top - (sweep.hold.end - sweep.hold.start)
         out.contact_in = max(<float>0, swing.landing_in)
         to_ground(&sweep.strip, met.along, met.across, out.position)
 
 
 cdef class Sweep:
-    cdef void check(self, const Swing* swing, const Shoe* worn, const Columns* columns,
-                    Finding* out) noexcept nogil:
+    cdef void check(self, const Swing* swing, const Foothold* hold, const Shoe* worn,
+                    const Columns* columns, Finding* out) noexcept nogil:
         cdef Shoe swept = shoe_for(swing, worn)
         cdef const Shoe* shoe = &swept
         cdef int first = min(max(swing.first_ahead - 1, 0), <int>LAST)
         cdef float blur = max(columns.position_spread, SLICE / 4)
         memset(out, 0, sizeof(Finding))
+        cdef bint uneven = hold.start != 0 or hold.end != 0
+        self.hold, self.support = hold[0], hold.end - hold.start - BELOW_LEVEL * uneven
         trace(swing, shoe, &self.tracks)
         self.lay_strip(swing, shoe, blur)
         out.ground = self.survey_way(swing, shoe, columns, first)
 
-        gather(columns, &self.strip, &self.found)
-        cdef float nearest = NEVER, farthest = -NEVER, lowest = 0
+        gather(columns, &self.strip, uneven, &self.found)
+        if uneven:
+            self.keep_hazards()
+        cdef float nearest = NEVER, farthest = -NEVER, lowest = NEVER
         cdef int index
         for index in range(self.found.count):
             lowest = min(lowest, self.found.cells[index].top)
@@ -200,10 +217,33 @@ cdef class Sweep:
             self.slice_way(first, slice_of(&self.strip, nearest),
                            slice_of(&self.strip, farthest) + 1)
             meet_raised(self, swing, shoe, blur, out)
-        if lowest < 0:
+        if lowest < self.support:
             meet_sunken(self, swing, shoe, blur, out)
-        if out.probability > 0:
+        if out.probability > 0 and not uneven:
             out.height = full_height(columns, out.position, out.height)
+
+    cdef void keep_hazards(self) noexcept nogil:
+        """Of every column on the way, those that are not the ground that the swing counts on."""
+        cdef const Foothold* hold = &self.hold
+        cdef float heel = self.tracks.along[HEEL][LAST]
+        cdef Cell cell
+        cdef int index, count = 0
+        for index in range(self.found.count):
+            cell = self.found.cells[index]
+            if cell.spread > <float>0.001 * (UNSOUNDED - 1):  # it bears nothing, and meets nothing
+                cell.top, cell.spread = min(hold.start, hold.end) - 2 * BELOW_LEVEL, 0
+            if hold.riser[0] < cell.along < hold.riser[1]:
+                continue
+            if -BELOW_LEVEL <= cell.top - hold.end < ABOVE_LEVEL:
+                if hold.end <= hold.start or cell.along > hold.nosing + NOSING:
+                    continue
+                cell.top = hold.end - (ABOVE_LEVEL + BELOW_LEVEL) / 2  # a sole may rest on it
+            elif -BELOW_LEVEL <= cell.top - hold.start < ABOVE_LEVEL and cell.along < heel:
+                continue
+            cell.top, cell.underside = cell.top - hold.start, 0
+            self.found.cells[count] = cell
+            count += 1
+        self.found.count = count
 
     cdef uint32_t survey_way(self, const Swing* swing, const Shoe* shoe, const Columns* columns,
                              int first) noexcept nogil:
@@ -214,9 +254,9 @@ cdef class Sweep:
             last += 1
         if swing.triggered:
             along[first] += columns.hidden_by_toes
-            along[LAST] += FARTHEST * swing.spread[ALONG][LAST]
-            if abs(swing.landing[2] - swing.origin[2]) > RAMP * swing.path[ALONG][LAST] + SLICE:
-                return UNSEEN_GROUND  # the map knows one floor
+            along[LAST] += FARTHEST * swing.spread[ALONG][LAST] * (not self.hold.riser[1])
+        if self.hold.end < self.hold.start:  # what an edge hides lies far below the way over it
+            along[first] = max(along[first], self.tracks.along[HEEL][LAST] + NOSING)
         return survey(columns, &self.strip, &along[first], &self.tracks.across[TOE][first],
                       last - first, shoe.half_width)
 
@@ -272,7 +312,7 @@ cdef class Sweep:
                 way.point[HEEL] = max(way.point[TOE], <float>(LAST - 6))
                 way.across[HEEL] = ((1 - share) * tracks.across[HEEL][LAST]
                                     + share * tracks.across[TOE][LAST])
-                way.height[HEEL] = 0
+                way.height[HEEL] = self.hold.end - self.hold.start
 
 
 cdef inline float share_at(const float* track, int point, float value) noexcept nogil:

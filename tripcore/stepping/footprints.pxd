@@ -34,6 +34,7 @@ cdef struct Foot:
     float peak                  # m/s in this swing
     float peak_sink             # m/s downward
     float highest               # m, of the ankle's rise
+    float due_rise              # m by which the swing is expected to change level
     Mark trail[TRAIL]           # the swing so far, thinned whenever it is full
     int marks
     float spacing               # s between marks
@@ -61,4 +62,5 @@ cdef class Footprints:
 
 
 # The height of the shoe's lowest end above its footprint, as far as the feed shows it.
+# Below that it is negative.
 cdef float sole_rise(const Foot* foot) noexcept nogil

@@ -13,12 +13,14 @@ cdef struct Rules:
     float smoothing_per_noise   # s more for each m of noise
     float slow                  # share of its peak speed at which a foot has stopped
     float down                  # share of its greatest rise under which it is down
+    float over_tread            # m of that rise that count above another level
     float hover                 # s after which a foot that stopped higher up rests on something
     float settling              # s after a landing in which the footprint follows the foot
     float creep                 # m/s; anything slower is the feed's drift
 
 cdef Rules RULES = Rules(stir=0.008, lift=0.025, sigmas=3, smoothing=0.015, smoothing_per_noise=20,
-                         slow=0.1, down=0.3, hover=1.0, settling=0.3, creep=0.002)
+                         slow=0.1, down=0.3, over_tread=0.05, hover=1.0, settling=0.3,
+                         creep=0.002)
 
 cdef double SPACING = 0.004     # s; the noise of closer samples would swamp their differences
 cdef double NOISE_MEMORY = 0.5  # s
@@ -30,7 +32,7 @@ TIP, HEEL = 1.3, -0.4
 cdef float sole_rise(const Foot* foot) noexcept nogil:
     cdef double ankle = foot.point[ANKLE][2] - foot.footprint[ANKLE][2]
     cdef double slope = foot.point[TOE][2] - foot.footprint[TOE][2] - ankle
-    return max(ankle + min(TIP * slope, HEEL * slope), 0)
+    return ankle + min(TIP * slope, HEEL * slope)
 
 
 cdef void read_points(const Body* body, int side, double[2][3] out) noexcept nogil:
@@ -54,7 +56,7 @@ cdef void leave_mark(Foot* foot, float time) noexcept nogil:
             foot.trail[index] = foot.trail[2 * index]
     foot.trail[foot.marks] = Mark(
         time, foot.point[ANKLE][0] - foot.footprint[ANKLE][0],
-        foot.point[ANKLE][1] - foot.footprint[ANKLE][1], sole_rise(foot))
+        foot.point[ANKLE][1] - foot.footprint[ANKLE][1], max(sole_rise(foot), 0))
     foot.marks += 1
 
 
@@ -158,7 +160,9 @@ cdef class Footprints:
         cdef float sink = -foot.velocity[ANKLE][2]
         foot.peak_sink = max(foot.peak_sink, sink)
         # Some devices lower the foot, slowly, only once it has gone all the way.
-        cdef bint down = rise < RULES.down * foot.highest + RULES.stir / 2 and (
+        cdef float tread = foot.due_rise if foot.due_rise < foot.highest else 0
+        cdef bint down = rise - tread < RULES.down * min(
+            foot.highest - tread, RULES.over_tread if tread else foot.highest) + RULES.stir / 2 and (
             sink < RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise)
         if apart(foot.point[ANKLE], foot.lingers) > (
                 RULES.creep * RULES.hover + RULES.sigmas * self.noise):

@@ -17,8 +17,11 @@ cdef struct Scatter:            # standard deviations of a swing about the weare
     float mean_speed            # ... and of the swing's mean speed
     float bow                   # m to the side
     float unknown_shape         # each is so many times more for a shape that is only assumed
+    float climbing              # ... and the timing, for a swing to another level
 
-cdef Scatter SCATTER = Scatter(phase=0.03, speed=0.1, mean_speed=0.1, bow=0.008, unknown_shape=2)
+cdef Scatter SCATTER = Scatter(phase=0.03, speed=0.1, mean_speed=0.1, bow=0.008, unknown_shape=2,
+                               climbing=12)
+cdef float PLANNED = 0.03       # m; only a plan gives a stride less spread
 cdef float REACH = 3.5          # standard deviations of the stride that are tried
 
 
@@ -36,6 +39,7 @@ cdef void condition_step(Footstep* step, const Foot* foot, float elapsed, const 
     cdef float back = min(gone, <float>0)
     cdef float speed = foot.velocity[ANKLE][0] * cosine + foot.velocity[ANKLE][1] * sine
     cdef float vague = 1 + SCATTER.unknown_shape * shape.doubt, spread = step.spread[ALONG]
+    cdef float untimed = SCATTER.climbing if foot.due_rise else vague
     gone = max(gone, <float>0.001)
     cdef float shortest = max(gone, step.stride - REACH * spread)
     cdef float interval = (max(step.stride + REACH * spread, gone + spread) - shortest) / STRIDES
@@ -53,7 +57,7 @@ cdef void condition_step(Footstep* step, const Foot* foot, float elapsed, const 
 
         place = place_of(shape, gone / stride)
         phase = (place + <float>1.5) / END
-        variance = (vague * SCATTER.phase / phase) ** 2
+        variance = (untimed * SCATTER.phase / phase) ** 2
         miss = logf((elapsed + step.duration * <float>1.5 / END) / phase) - log_usual
         weight *= density(miss, variance + usual_variance)
         log_duration = log_usual + miss * usual_variance / (usual_variance + variance)
@@ -62,15 +66,17 @@ cdef void condition_step(Footstep* step, const Foot* foot, float elapsed, const 
         point = min(max(<int>(place + <float>0.5), 1), END - 1)
         mean_speed = stride * expf(-log_duration)
         due = mean_speed * (shape.progress[point + 1] - shape.progress[point - 1]) * END / 2
-        weight *= density(speed - due, due * due * (variance + (vague * SCATTER.speed) ** 2)
-                          + (vague * SCATTER.mean_speed * mean_speed) ** 2 + speed_noise ** 2)
+        weight *= density(speed - due, due * due * (variance + (untimed * SCATTER.speed) ** 2)
+                          + (untimed * SCATTER.mean_speed * mean_speed) ** 2 + speed_noise ** 2)
         weight += <float>1e-20
         total += weight
         first += weight * beyond
         second += weight * beyond * beyond
         log_durations += weight * log_duration
     first /= total
-    step.stride, step.duration = shortest + first, expf(log_durations / total)
+    # With no timing to go by, a foot that has nearly made its planned stride is taken to stop there.
+    step.stride = max(step.stride, gone) if foot.due_rise and spread < PLANNED else shortest + first
+    step.duration = expf(log_durations / total)
     step.spread[ALONG] = sqrtf(max(second / total - first * first, <float>0) + <float>0.003 ** 2)
 
     # Where the foot only rises or sinks, the way gone tells no phase, and the time does.

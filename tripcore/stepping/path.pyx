@@ -16,6 +16,8 @@ from tripcore.gait import basis
 
 cdef enum:
     END = PATH_POINTS - 1
+    EARLY = END * 45 // 100         # the points between which a swing is in its middle
+    LATE = END * 4 // 5
 
 cdef double DEVIATION = 0.03        # m, of a stranger's path in mid-swing, and
 cdef double PERSISTENCE = 0.5       # the share of the swing for which it lasts
@@ -40,7 +42,7 @@ cdef vectorised stretch(const Footstep* step, const Shape* shape, float yaw,
         arch, from_start = 4 * way * (1 - way), own.start_spread * own.start_spread + LEAST * LEAST
         out.path[ALONG][point] = own.stride * way
         out.path[ACROSS][point] = outward * shape.bow[point]
-        out.path[UP][point] = top * height
+        out.path[UP][point] = top * height + own.rise * way
         out.spread[ALONG][point] = sqrtf(from_start + (own.spread[ALONG] * way) ** 2)
         out.spread[ACROSS][point] = sqrtf(
             from_start + (own.spread[ACROSS] * way) ** 2 + (bow * arch) ** 2)
@@ -83,7 +85,8 @@ cdef class StepPaths:
                                 swing.landing_cov)
         if swing.under_way:
             swing.first_ahead = min(<int>step.place + 1, END)
-            sole = max(sole_rise(foot) - pattern.droop, <float>0)
+            sole = max(sole_rise(foot) - pattern.droop,
+                       min(step.rise * curve_at(pattern.shape.progress, step.place), <float>0))
             into_frame(&frame, foot.point[ANKLE], seen)
             seen[:] = [0, seen[ACROSS] - curve_at(swing.path[ACROSS], step.place),
                        sole - curve_at(swing.path[UP], step.place)]
@@ -95,4 +98,5 @@ cdef class StepPaths:
                 swing.path[UP][point] += change
                 swing.path[ACROSS][point] += self.posterior.path[ACROSS][point]
         swing.toe_clearance = max(
-            min(swing.path[UP][END * 45 // 100], swing.path[UP][END * 4 // 5]), <float>0)
+            min(swing.path[UP][EARLY] - step.rise * pattern.shape.progress[EARLY],
+                swing.path[UP][LATE] - step.rise * pattern.shape.progress[LATE]), <float>0)

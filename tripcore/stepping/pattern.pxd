@@ -34,7 +34,7 @@ cdef struct Pattern:
 
 cdef void start_pattern(Pattern* pattern) noexcept nogil
 # `foot` has just landed. `behind` is how far it had been behind the other ankle. The exoskeleton's
-# changes to an `assisted` step are no part of the pattern.
+# changes to an `assisted` step are no part of the pattern, and nor is a step to another level.
 cdef void learn_step(Pattern* pattern, const Foot* foot, int side, Move move, float behind,
                      bint shows_sole, bint assisted) noexcept nogil
 # The standard deviation of the next step's value.

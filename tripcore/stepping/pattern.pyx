@@ -81,7 +81,7 @@ cdef void learn_step(Pattern* pattern, const Foot* foot, int side, Move move, fl
         pattern.closes += CHOICE_GAIN * (closes - pattern.closes)
     else:
         pattern.left_leads += CHOICE_GAIN * ((side == LEFT) - pattern.left_leads)
-    if assisted:
+    if assisted or foot.due_rise:
         return
     if passes:
         update(&pattern.length, length, 0.02)

@@ -32,6 +32,7 @@ cdef class Stepper:
     cdef Plan plan                  # in force; its foot is NO_FOOT and its number 0 if none is
     cdef Plan under_way[2]          # that each foot's swing began with; NO_FOOT as above
     cdef bint assisted[2]
+    cdef float grade[2]             # of the ground underfoot, in x and y
 
     cdef void observe(self, const Body* body) noexcept nogil
     # The camera's heading, a unit vector. It stands for the trunk's when no pelvis is fed.
@@ -41,6 +42,8 @@ cdef class Stepper:
     # `walking` is the other predictor's forecast: its swing under way, if it has one, is kept.
     cdef void forecast(self, const Forecast* walking, Forecast* out,
                        Alternatives* others) noexcept nogil
+    # That of the foot's swing under way, or else the one in force, which may be the other's.
+    cdef const Plan* plan_of(self, int side) noexcept nogil
     cdef void stance(self, Stance* out) noexcept nogil
     cdef void restart(self) noexcept nogil
     cdef void forget(self) noexcept nogil

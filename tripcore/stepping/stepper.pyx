@@ -1,6 +1,6 @@
 """The steps that may come next."""
 
-from libc.math cimport atan2f, cosf, expf, fabs, fabsf, hypotf, sinf, sqrtf
+from libc.math cimport atan2f, cosf, expf, fabsf, hypotf, sinf, sqrtf
 from libc.string cimport memset
 
 from tripcore.body cimport HAS_PELVIS_ROTATION, LEFT, RIGHT
@@ -30,13 +30,12 @@ cdef struct Rules:
     float on_the_spot, turn     # m and rad, of a step that turns
     float backward              # m; a longer step back is not predicted
     float overlap               # m that a foot may go while the other has yet to land
-    float stair                 # m between the feet's heights; a ramp of 8% stays below
     float pause                 # s with both feet at rest that mean standing
 
 cdef Rules RULES = Rules(
     trigger=0.1, least_passing=0.2, least_choice=0.15, unforeseen=0.01,
     plan_spread=[0.015, 0.012, 0.005], seen_share=0.88, shortest=0.05, widest=0.7, backward=0.15,
-    on_the_spot=0.15, turn=0.6, overlap=0.3, stair=0.12, pause=0.3)
+    on_the_spot=0.15, turn=0.6, overlap=0.3, pause=0.3)
 
 
 cdef inline float ahead_of(const Feet* feet, int side) noexcept nogil:
@@ -139,6 +138,9 @@ cdef class Stepper:
         else:
             self.drop_plans()
 
+    cdef const Plan* plan_of(self, int side) noexcept nogil:
+        return &self.under_way[side] if self.footprints.feet[side].state == SWINGING else &self.plan
+
     cdef int swinging_foot(self) noexcept nogil:
         """The one that lands first, or NO_FOOT."""
         cdef const Foot* feet = self.footprints.feet
@@ -175,7 +177,7 @@ cdef class Stepper:
         step.start_in, step.place, step.weight = feet.free_in, -1, 1
         if plan != NULL and plan.foot == side:
             aim(&step, feet.ahead, behind + plan.length, plan.width)
-            step.rise = feet.ankle[1 - side][2] + plan.rise - step.start[2] if plan.rise else 0
+            step.rise = feet.ankle[1 - side][2] + plan.rise - step.start[2]
             step.spread[ALONG] = hypotf(RULES.plan_spread[0], feet.spread[1 - side])
             step.spread[ACROSS] = hypotf(RULES.plan_spread[1], step.stride * self.heading_spread())
             step.duration, step.log_duration_spread = RULES.seen_share * plan.duration, 0.1
@@ -200,6 +202,7 @@ cdef class Stepper:
                 along = max(along, min(length.mean, behind + RULES.widest))
             along = max(along, <float>0)
             aim(&step, feet.ahead, along, usual.veer.mean * along)
+            step.rise = along * (self.grade[0] * feet.ahead[0] + self.grade[1] * feet.ahead[1])
             step.spread[ALONG] = hypotf(spread_of(length), feet.spread[1 - side])
             step.spread[ACROSS] = max(along, <float>0.3) * hypotf(spread_of(&usual.veer),
                                                                   self.heading.doubt)
@@ -234,7 +237,7 @@ cdef class Stepper:
             foot.point[ANKLE][1] - other.start[1])
         other.weight = RULES.unforeseen * 0.03 / (0.03 + 0.2 * other.stride)  # in any direction
         other.spread[:] = [0.4, 0.03]
-        other.log_duration_spread, other.rise = 0.6, 0
+        other.log_duration_spread = 0.6
         if self.footprints.shows_yaw:
             turned = wrapped(yaw_of(foot.point) - feet.yaw[side])
         other.turn = 2 * turned
@@ -310,8 +313,6 @@ cdef class Stepper:
 
     cdef uint32_t reasons(self, int moving, const Feet* feet) noexcept nogil:
         cdef const Foot* foot = self.footprints.feet
-        if fabs(feet.ankle[LEFT][2] - feet.ankle[RIGHT][2]) > RULES.stair:
-            return GAIT_UNPREDICTABLE
         if moving == NO_FOOT:
             return STANDING * self.stands()
         cdef const double* ankle = foot[moving].point[ANKLE]
@@ -336,7 +337,7 @@ cdef class Stepper:
 cdef void repeat_move(Footstep* step, const Feet* feet, const Move* move) noexcept nogil:
     aim(step, feet.ahead, move.along, move.across)
     step.spread[ALONG] = step.spread[ACROSS] = 0.02 + 0.2 * step.stride
-    step.turn, step.weight = move.turn, 0.9
+    step.turn, step.rise, step.weight = move.turn, 0, 0.9
 
 
 cdef int first_foot(Stepper stepper, const Feet* feet) noexcept nogil:

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from tripcore.codes import Reason
 from tripcore.errors import InputError
+from tripcore.terrain.ahead import GroundAhead
 from tripcore.terrain.groups import Obstacle
 from tripcore.terrain.intrinsics import Intrinsics
 from tripcore.terrain.obstacles import find_obstacles, points_of
 from tripcore.terrain.terrain_map import TerrainMap
 from tripcore.walk import Floats
 
-__all__ = ["Detection", "Obstacle", "detect", "find_floor"]
+__all__ = ["Detection", "Obstacle", "detect"]
 
 TILTS = (55, 30, 5)  # degrees down to start from; the fit reaches about 20 degrees either way
 STEEPEST_TILT, HIGHEST_TILT, MOST_ROLL = 78, -20, 35  # degrees; past these a floor may be a wall
@@ -27,6 +28,8 @@ class Detection:
     floor_noise: float  # m, the standard deviation of the floor's height at 1.5 m
     obstacles: list[Obstacle]  # nearest first
     labels: NDArray[np.int32] = field(repr=False)  # for each pixel, 1 + its obstacle's index, or 0
+    ground: GroundAhead  # its distance is from under the camera
+    floor_in_doubt: bool  # another level in view might be the one that the wearer stands on
 
     @property
     def camera_height(self) -> float:
@@ -47,35 +50,44 @@ def detect(depth: ArrayLike, camera: Intrinsics) -> Detection:
 
     Raises InputError if the camera is covered or sees no floor.
     """
-    terrain = TerrainMap()
-    terrain.add_first(depth, camera, find_floor(depth, camera, terrain))
-    obstacles, labels = find_obstacles(terrain, camera.checked(depth), camera)
-    return Detection(terrain.camera_to_floor, terrain.floor_noise(NOISE_RANGE), obstacles, labels)
-
-
-def find_floor(depth: ArrayLike, camera: Intrinsics, scratch: TerrainMap | None = None) -> Floats:
-    """`detect(depth, camera).camera_to_floor`, and no more. `scratch` is overwritten."""
     if not isinstance(camera, Intrinsics):
         raise InputError(f"camera must be a tripcore.Intrinsics, not {type(camera).__name__}")
-    image, terrain, found = camera.checked(depth), scratch or TerrainMap(), []
+    image, terrain = camera.checked(depth), TerrainMap()
+    pose, in_doubt = _find_floor(image, camera, terrain)
+    terrain.add_only(image, camera, pose)
+    noise, ground = terrain.floor_noise(NOISE_RANGE), GroundAhead.of(terrain.ground_ahead())
+    obstacles, labels = find_obstacles(terrain, image, camera, ground)
+    return Detection(terrain.camera_to_floor, noise, obstacles, labels, ground, in_doubt)
+
+
+def _find_floor(
+    image: NDArray[np.uint16], camera: Intrinsics, scratch: TerrainMap
+) -> tuple[Floats, bool]:
+    """The camera's pose above it, and whether it is in doubt."""
+    found = []
     for start in TILTS:
-        # From a height that no floor has, so that the nearest level is taken for it.
-        fault = terrain.add_first(image, camera, _facing_x(start, 0, 10))
+        # From a height that no floor has, so that the view alone decides.
+        fault = scratch.add_only(image, camera, _facing_x(start, 0, 10))
         if fault == Reason.CAMERA_COVERED:
             raise InputError("the camera is covered: hardly any pixel sees further than 0.3 m")
-        pose = terrain.camera_to_floor
+        pose = scratch.camera_to_floor
         tilt, roll = _tilt_and_roll(pose)
         if not fault and HIGHEST_TILT < tilt < STEEPEST_TILT and abs(roll) < MOST_ROLL:
-            found.append((_support(image, camera, pose), tilt, roll, pose[2, 3]))
+            support = _support(image, camera, pose, scratch.levels)
+            found.append((support, tilt, roll, pose[2, 3], scratch.floor_in_doubt))
     if not found:
         raise InputError("there is no floor in this frame: point the camera ahead and down")
-    return _facing_x(*max(found)[1:])
+    _, tilt, roll, height, in_doubt = max(found)
+    return _facing_x(tilt, roll, height), in_doubt
 
 
-def _support(image: NDArray[np.uint16], camera: Intrinsics, pose: Floats) -> float:
-    """How much of the image lies on this floor. The bottom counts most: floors are there."""
+def _support(
+    image: NDArray[np.uint16], camera: Intrinsics, pose: Floats, levels: list[float]
+) -> float:
+    """How much of the image lies on these levels. The bottom counts most: floors are there."""
     heights = points_of(image, camera, pose, 8)[2]
-    return float((np.abs(heights) < ON_FLOOR).sum(axis=1) @ np.arange(len(heights)) ** 4.0)
+    level = (np.abs(heights[..., None] - levels) < ON_FLOOR).any(axis=2)
+    return float(level.sum(axis=1) @ np.arange(len(heights)) ** 4.0)
 
 
 def _tilt_and_roll(pose: Floats) -> tuple[float, float]:

@@ -1,12 +1,13 @@
 """Gathers evidence in the columns over frames."""
 
 from libc.math cimport fabsf, sqrtf
-from libc.stdint cimport int16_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memchr
 
 from tripcore.simd cimport floats_in, floats_out, vectorised
-from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, SUNKEN, VOXEL_MM
-from tripcore.terrain.grid cimport ROLL_STEP, Cells, ColumnGrid, nearest_whole
+from tripcore.terrain.columns cimport FLOOR, MAP_SIDE, RAISED, SUNKEN, UNSOUNDED
+from tripcore.terrain.grid cimport ROLL_STEP, Cells, ColumnGrid, nearest_whole, voxels_of
+from tripcore.terrain.hidden cimport look_under, sound, tell_drops_from_images
 from tripcore.terrain.relief cimport NO_HEIGHT
 from tripcore.terrain.survey cimport SIDE_CELLS, Run, Sighted, Survey
 
@@ -31,11 +32,12 @@ cdef Rules RULES = Rules(
 cdef enum:
     DARK_FRAMES = 8             # with no return, before known floor is unseen again
 
+cdef float LONE_FRAME_SIGMAS = 4
 cdef float YOUNG = 0.5          # of one frame's noise: a spread above this rests on a few frames
 
 
 cdef inline void blend(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
-                       floats_in noises, float likeness, Rules rules,
+                       floats_in noises, floats_in least_drops, float likeness, Rules rules,
                        floats_out gains) noexcept nogil:
     """Move each mean and its spread towards the height seen. The gain is 0 where there is none."""
     cdef float height, noise, spread, last, doubt, change, agreed, shared, gain, kept, clip
@@ -60,7 +62,7 @@ cdef inline void blend(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_
         gains[k] = gain = gain if seen else zero
         kept = one - gain
 
-        clip = max(rules.least_clip, rules.clip_sigmas * noise)
+        clip = max(rules.least_clip, rules.clip_sigmas * noise, two * least_drops[k])
         change = min(max(height, -clip), clip) - cells.lift[first + k]
         clip = two * clip if surprised | fresh else max(rules.step_sigmas * noise, rules.least_step)
         cells.lift[first + k] += gain * min(max(change, -clip), clip)
@@ -73,7 +75,8 @@ cdef inline int backs(float neighbour, float lift) noexcept nogil:
 
 
 cdef inline void judge(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
-                       floats_in noises, floats_in gains, Rules rules, int* states) noexcept nogil:
+                       floats_in noises, floats_in least_drops, floats_in gains, Rules rules,
+                       int* states) noexcept nogil:
     """Set the state and the top of each column that was seen."""
     cdef float height, noise, gain, lift, spread, top, youth, needed, zero = 0, one = 1
     cdef int seen, lone, uneven, level, state
@@ -86,7 +89,8 @@ cdef inline void judge(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_
                 + backs(heights[k + 1], lift) + backs(heights[k + 2], lift)) < 2
         needed = spread * (rules.sigmas + youth * (rules.young_sigmas
                                                    + lone * youth * rules.lone_sigmas))
-        needed = max(needed, rules.least_rise) * (one if lift > zero else rules.drop_factor)
+        needed = max(needed, rules.least_rise)
+        needed = needed if lift > zero else max(needed * rules.drop_factor, least_drops[k])
         uneven = fabsf(lift) > (needed * rules.holding if states[k] >= RAISED else needed)
         level = fabsf(lift) < max(rules.doubtful, rules.sigmas * spread)
         state = uneven * (RAISED + (lift < zero) * (SUNKEN - RAISED)) + (level > uneven) * FLOOR
@@ -118,14 +122,16 @@ cdef inline void publish(Cells* cells, Py_ssize_t first, const int* states) noex
     """Write one group of ROLL_STEP columns as the checker reads them."""
     cdef int tops[ROLL_STEP]
     cdef int spreads[ROLL_STEP]
+    cdef int undersides[ROLL_STEP]
     cdef float thousand = 1000
-    cdef int layer
     cdef Py_ssize_t k
     for k in range(ROLL_STEP):
+        undersides[k] = cells.underside[first + k]
+    for k in range(ROLL_STEP):
         tops[k] = nearest_whole(thousand * cells.top[first + k]) * (states[k] >= RAISED)
-        spreads[k] = min(nearest_whole(thousand * cells.spread[first + k] + <float>0.49), 255)
-        layer = min(max(<int>(<float>(tops[k] + <float>0.5) * <float>(1.0 / VOXEL_MM)), 0), 31)
-        cells.occupancy[first + k] = (<uint32_t>0xFFFFFFFF >> 31 - layer) * (states[k] == RAISED)
+        spreads[k] = min(nearest_whole(thousand * cells.spread[first + k] + <float>0.49),
+                         UNSOUNDED - 1)
+        cells.occupancy[first + k] = voxels_of(tops[k], undersides[k]) * (states[k] == RAISED)
     for k in range(ROLL_STEP):
         cells.state[first + k] = <uint8_t>states[k]
         cells.top_mm[first + k] = <int16_t>tops[k]
@@ -133,15 +139,16 @@ cdef inline void publish(Cells* cells, Py_ssize_t first, const int* states) noex
 
 
 cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
-                       floats_in noises, float likeness) noexcept nogil:
+                       floats_in noises, floats_in least_drops, float likeness,
+                       Rules rules) noexcept nogil:
     cdef float gains[MAP_SIDE]
     cdef int states[MAP_SIDE]   # words, since a loop over bytes would leave long remainders
     cdef Py_ssize_t k, group
     for group in range(count // ROLL_STEP):
         for k in range(ROLL_STEP):
             states[group * ROLL_STEP + k] = cells.state[first + group * ROLL_STEP + k]
-    blend(cells, first, count, heights, noises, likeness, RULES, gains)
-    judge(cells, first, count, heights, noises, gains, RULES, states)
+    blend(cells, first, count, heights, noises, least_drops, likeness, rules, gains)
+    judge(cells, first, count, heights, noises, least_drops, gains, rules, states)
     darken(cells, first, count, heights, states)
     for group in range(count // ROLL_STEP):
         publish(cells, first + group * ROLL_STEP, states + group * ROLL_STEP)
@@ -153,7 +160,8 @@ cdef void carve(ColumnGrid grid, Survey survey, const Run* run,
     cdef int k, index
     for k in range(run.count):
         index = run.index + k
-        if cells.state[index] == RAISED and sighted.height[SIDE_CELLS + k] >= NO_HEIGHT:
+        if (cells.state[index] == RAISED and sighted.height[SIDE_CELLS + k] >= NO_HEIGHT
+                and not cells.underside[index]):
             if not survey.is_smear(run, k, cells.top[index], sighted.noise[k]):
                 cells.change[index] = 0
             elif (cells.change[index] == -cells.top[index]      # the last frame said so too
@@ -163,14 +171,27 @@ cdef void carve(ColumnGrid grid, Survey survey, const Run* run,
                 cells.change[index] = -cells.top[index]
 
 
+cdef inline bint holds(ColumnGrid grid, const Run* run, int state) noexcept nogil:
+    return memchr(&grid.cells.state[run.index], state, run.count) != NULL
+
+
 cdef void weigh(ColumnGrid grid, Survey survey) noexcept nogil:
     cdef Sighted sighted
     cdef const Run* run
+    cdef Rules rules = RULES
     cdef int k
+    if survey.only_frame:  # its columns are judged in groups, which outvote the noise
+        rules.young_sigmas, rules.sigmas = 0, LONE_FRAME_SIGMAS
     for k in range(survey.run_count):
         run = &survey.runs[k]
-        survey.sight(run, &sighted)
+        survey.sight(run, &grid.cells, &sighted)
+        if holds(grid, run, RAISED):
+            look_under(&grid.cells, survey, run, &sighted)
         update(&grid.cells, run.index, run.count & -ROLL_STEP, &sighted.height[SIDE_CELLS],
-               sighted.noise, survey.pattern.likeness)
-        if memchr(&grid.cells.state[run.index], RAISED, run.count):
+               sighted.noise, sighted.least_drop, survey.pattern.likeness, rules)
+        if holds(grid, run, RAISED):
             carve(grid, survey, run, &sighted)
+        if holds(grid, run, SUNKEN):
+            sound(&grid.cells, survey, run, &sighted)
+        if sighted.deep:
+            tell_drops_from_images(&grid.cells, survey, run, &sighted)

@@ -1,12 +1,16 @@
 """The rolling window of columns."""
 
-from libc.math cimport fabs, hypot
+from libc.math cimport NAN, fabs, fabsf, hypot
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from tripcore.terrain.columns cimport (FLOOR, MAP_SIDE, RAISED, UNSEEN, cell_of, column_index,
-                                       in_window)
+from tripcore.terrain.columns cimport (ASSUMED_FLOOR, FLOOR, MAP_SIDE, MAT_MM, RAISED, SUNKEN,
+                                       UNSEEN, cell_of, column_index, in_window)
+
+cdef float SAME_LEVEL = 0.015   # m from a new floor, within which a column is part of it
+cdef float CLEAR_DROP = 0.05    # m below it, from which an unsounded column is still a drop
+cdef float MOST_LIFT = 0.05
 
 
 cdef class ColumnGrid:
@@ -15,7 +19,8 @@ cdef class ColumnGrid:
         self.columns.top_mm = self.cells.top_mm
         self.columns.spread_mm = self.cells.spread_mm
         self.columns.occupancy = self.cells.occupancy
-        self.columns.position_spread = 0.015
+        self.columns.mean_height = self.cells.top
+        self.columns.position_spread, self.columns.ankle_z = 0.015, NAN
         self.forget(0, MAP_CELLS)       # touches every page now, not in the loop
 
     cdef void forget(self, int index, int count) noexcept nogil:
@@ -28,6 +33,9 @@ cdef class ColumnGrid:
         memset(&self.cells.change[index], 0, count * sizeof(float))
         memset(&self.cells.darkness[index], 0, count * sizeof(int))
         memset(&self.cells.top[index], 0, count * sizeof(float))
+        memset(&self.cells.bottom[index], 0, count * sizeof(float))
+        memset(&self.cells.deep_from[index], 0, count * sizeof(float))
+        memset(&self.cells.underside[index], 0, count)
 
     cdef void centre_on(self, double x, double y) noexcept nogil:
         cdef int32_t* first = self.columns.first
@@ -74,12 +82,23 @@ cdef class ColumnGrid:
 
     cdef void rebase(self, double height) noexcept nogil:
         cdef Cells* cells = &self.cells
-        cdef bint level
-        cdef int k
+        cdef bint mat = fabs(height) < 0.001 * MAT_MM, unsounded
+        cdef float top
+        cdef int k, state
         for k in range(MAP_CELLS):
-            level = cells.state[k] >= RAISED and fabs(cells.top[k] - height) < 0.01
-            cells.state[k] = FLOOR if level else 0
-            cells.spread[k] *= level
-            cells.spread_mm[k] *= level
-            cells.top_mm[k] = cells.occupancy[k] = 0
-            cells.lift[k] = cells.top[k] = cells.change[k] = 0
+            state = cells.state[k]
+            if state == UNSEEN or state == FLOOR and mat:  # a mat's far part may pass for floor
+                cells.spread[k] *= state
+                cells.lift[k] = cells.top[k] = cells.change[k] = 0
+                continue
+            unsounded = state == SUNKEN and not cells.bottom[k]
+            top = <float>(0.001 * cells.top_mm[k] - height)
+            if state == ASSUMED_FLOOR or unsounded and top > -CLEAR_DROP:
+                self.forget(k, 1)
+                continue
+            top *= fabsf(top) > SAME_LEVEL
+            cells.state[k] = FLOOR if top == 0 else RAISED if top > 0 else SUNKEN
+            cells.top[k], cells.lift[k] = top, min(max(top, -MOST_LIFT), MOST_LIFT)
+            cells.bottom[k] = 0 if unsounded else min(top, 0)
+            cells.change[k] = cells.underside[k] = 0
+            publish_column(cells, k)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tripcore.codes import Ground
+from tripcore.terrain.ahead import GroundAhead
 from tripcore.terrain.terrain_map import CELL
 
 Indices = NDArray[np.intp]
@@ -48,20 +50,33 @@ class Group:
         return Obstacle(float(np.median(x[low])), float(np.median(y[low])), height, *spans.tolist())
 
 
-def split(group: Group) -> Iterator[Group]:
+def split(group: Group, ground: GroundAhead) -> Iterator[Group]:
+    x, y, _ = group.points
+    if ground.kind == Ground.STAIRS_UP and (np.hypot(x - ground.distance, y) < NOSE / 2).any():
+        cells, top = _column_tops(group)
+        treads = np.rint(top[cells] / ground.rise)
+        pieces = (group.part(treads == tread) for tread in np.unique(treads[treads > 0]))
+        yield from (piece for piece in pieces if piece.points.shape[1] >= LEAST_PIECE)
+        return
     for part in _off_walls(group):
         yield from _pieces(part)
+
+
+def _column_tops(group: Group) -> tuple[tuple[Indices, Indices], Singles]:
+    """Each point's column, and the columns' highest points."""
+    cells = np.floor(group.points[:2] / CELL).astype(np.intp)
+    i, j = cells - cells.min(axis=1, keepdims=True)
+    top = np.zeros((i.max() + 1, j.max() + 1), np.float32)
+    np.maximum.at(top, (i, j), group.points[2])
+    return (i, j), top
 
 
 def _off_walls(group: Group) -> Iterator[Group]:
     """Low things that stand against a wall, then the wall with the rest."""
     from scipy import ndimage
 
-    z, cells = group.points[2], np.floor(group.points[:2] / CELL).astype(np.intp)
-    i, j = cells - cells.min(axis=1, keepdims=True)
-    top, bottom = np.zeros((2, i.max() + 1, j.max() + 1), np.float32)
-    np.maximum.at(top, (i, j), z)
-    bottom += top
+    z, ((i, j), top) = group.points[2], _column_tops(group)
+    bottom = top.copy()
     np.minimum.at(bottom, (i, j), z)
     upright, rest = top - bottom > WALL, np.ones(len(z), bool)
     if upright.any():

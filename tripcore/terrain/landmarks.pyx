@@ -56,17 +56,22 @@ cdef inline Point point_at(Samples samples, const Rays* rays, float camera_heigh
 
 cdef float height_of(Samples samples, const Rays* rays, float camera_height, const float* heights,
                      int u, int v, int up, float range_) noexcept nogil:
-    """Or the depth, of the thing that begins at that sample. One that leaves the image is TALL."""
+    """Or the depth, of the thing that begins at that sample. One that leaves the image is TALL.
+
+    A drop with no floor behind it gives 0: noise breaks its edge into pieces that slide along.
+    """
     cdef float height, most = 0
+    cdef bint raised = heights[v * samples.columns + u] > 0
     while 0 <= v < samples.rows and most < TALL:
         height = heights[v * samples.columns + u]
         if height < NO_HEIGHT:
-            if fabsf(height) < STEP or point_at(samples, rays, camera_height, heights, u,
-                                                v).range > range_ + DEEPEST_THING:
+            if fabsf(height) < STEP:
                 return most
+            if point_at(samples, rays, camera_height, heights, u, v).range > range_ + DEEPEST_THING:
+                return most * raised
             most = max(most, fabsf(height))
         v += up
-    return TALL
+    return TALL * raised
 
 
 cdef void find_landmarks(Samples samples, const float* heights, const Viewpoint* view,

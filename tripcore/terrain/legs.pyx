@@ -4,7 +4,7 @@ from libc.math cimport exp, fabs, hypot, sqrt
 from libc.string cimport memset
 
 from tripcore.body cimport HAS_PELVIS, HAS_TOES, Body
-from tripcore.rigid cimport Pose, invert, transform
+from tripcore.rigid cimport Pose, apart, invert, transform
 from tripcore.simd cimport vectorised
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.viewpoint cimport Viewpoint
@@ -17,7 +17,8 @@ cdef enum:
 cdef double FOOT_REACH = 0.35, FOOT_RADIUS = 0.13, FAN_RADIUS = 0.23, TOES_UP = 0.15
 cdef double RESTING_RADIUS = 0.11, PAST_TIP = 0.07, UNPOINTED = 0.02
 cdef float BASELINE = 0.1       # between the imagers, at most
-cdef double HIP_HEIGHT = 0.9, KNEE_AHEAD = 0.12, SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
+cdef double HIP_HEIGHT = 0.9, BONE = 0.44, KNEE_AHEAD = 0.12
+cdef double SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
 
 cdef double MOVING = 0.3        # m/s
 cdef double FADING = 0.4        # s
@@ -42,6 +43,16 @@ cdef Capsule capsule(const Pose* to_camera, const double* start, const double* e
     return result
 
 
+cdef inline void level(const Viewpoint* view, double* point) noexcept nogil:
+    """Turn it as the frame was, when that was levelled on a ramp."""
+    cdef double height = point[2]
+    cdef int k
+    for k in range(2):
+        point[2] -= view.grade[k] * (point[k] - view.camera.position[k]
+                                     + view.grade[k] * view.camera.position[2])
+        point[k] += view.grade[k] * height
+
+
 cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side, float shoe_tip,
                     float slack, Capsule* out) noexcept nogil:
     cdef Pose to_camera = invert(&view.camera)
@@ -57,6 +68,7 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side, float s
     # A foot that may point anywhere ahead reaches as far, but is wider.
     cdef double radius = RESTING_RADIUS + UNPOINTED * (not pointed)
     cdef double reach = shoe_tip + PAST_TIP + UNPOINTED * (not pointed)
+    cdef double bend
     cdef int k
     radius += slack * ((FOOT_RADIUS if pointed else FAN_RADIUS) - radius)
     reach += slack * max(FOOT_REACH - reach, 0)
@@ -68,13 +80,23 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side, float s
         tip[k] = ankle[k] + (reach - radius) * forward[k]
         hip[k] = (wearer.pelvis[k] if wearer.has & HAS_PELVIS
                   else (wearer.ankle[0][k] + wearer.ankle[1][k]) / 2)
-        knee[k] = (0.6 * ankle[k] + 0.4 * hip[k]) + KNEE_AHEAD * view.heading[k]
         shin[k] = ankle[k]
     # Heights count from the floor that the camera saw, whatever the feed calls zero.
-    ankle[2] = tip[2] = wearer.ankle[side][2] - lowest_ankle(wearer) + usual_ankle_height()
+    ankle[2] = tip[2] = wearer.ankle[side][2] - lowest_ankle(wearer) + (
+        view.sole + usual_ankle_height())
     shin[2] = ankle[2] + 0.08
-    hip[2] = HIP_HEIGHT
+    hip[2] = view.sole + HIP_HEIGHT
+    # A foot on a stair folds the leg, and the knee comes forward.
+    bend = max(sqrt(max(BONE * BONE - (apart(hip, ankle) / 2) ** 2, 0)) - SHANK_RADIUS / 3,
+               KNEE_AHEAD)
+    for k in range(2):
+        knee[k] = 0.6 * ankle[k] + 0.4 * hip[k] + bend * view.heading[k]
     knee[2] = (ankle[2] + hip[2]) / 2
+    level(view, ankle)
+    level(view, tip)
+    level(view, shin)
+    level(view, knee)
+    level(view, hip)
     out[0] = capsule(&to_camera, ankle, tip, radius)
     out[1] = capsule(&to_camera, shin, knee, SHANK_RADIUS)
     out[2] = capsule(&to_camera, knee, hip, THIGH_RADIUS)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from tripcore.terrain.ahead import GroundAhead
 from tripcore.terrain.groups import OVERHEAD, Group, Indices, Obstacle, Singles, split
 from tripcore.terrain.intrinsics import Intrinsics
 from tripcore.terrain.terrain_map import CELL, TerrainMap
@@ -42,7 +43,7 @@ def points_of(depth: NDArray[np.uint16], camera: Intrinsics, pose: Floats, step:
 
 
 def find_obstacles(
-    terrain: TerrainMap, depth: NDArray[np.uint16], camera: Intrinsics
+    terrain: TerrainMap, depth: NDArray[np.uint16], camera: Intrinsics, ground: GroundAhead
 ) -> tuple[list[Obstacle], NDArray[np.int32]]:
     """Of the one frame in `terrain`, nearest first; and each pixel's obstacle, from 1."""
     step = max(1, round(camera.fx / POINTS_PER_RADIAN))
@@ -53,7 +54,7 @@ def find_obstacles(
         for group in _groups(terrain, points, sign)
         if group.points[2].min() < OVERHEAD
         and not _is_reflection(group, points[2], camera.fx / step)
-        for piece in (split(group) if sign > 0 else [group])
+        for piece in (split(group, ground) if sign > 0 else [group])
     ]
     found.sort(key=lambda pair: math.hypot(pair[0].x, pair[0].y))
     labels = np.zeros(points.shape[1:], np.int32)

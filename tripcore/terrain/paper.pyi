@@ -1,1 +1,3 @@
-"""Compiled only: see paper.pxd."""
+from tripcore.terrain.terrain_map import TerrainMap
+
+class PaperMap(TerrainMap): ...

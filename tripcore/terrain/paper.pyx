@@ -1,8 +1,10 @@
 """The published map, kept as a baseline."""
 
+from libc.math cimport fabs
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body
+from tripcore.rigid cimport Pose
 from tripcore.terrain.columns cimport (CELLS_PER_METRE, FLOOR, RAISED, VOXEL_MM, cell_of,
                                        column_index)
 from tripcore.terrain.frame cimport DepthFrame
@@ -10,6 +12,7 @@ from tripcore.terrain.grid cimport Cells
 from tripcore.terrain.viewpoint cimport Viewpoint, on_belt
 from tripcore.terrain.voxels cimport BLOCK_SIDE, VoxelBlock
 
+cdef double KNOWN_FLOOR = 0.1       # m from z = 0, beyond which the fitted floor is taken
 cdef double BLOCK_AHEAD = 1.2       # m from the camera to the middle of the block
 cdef double WEARER_RADIUS = 0.35    # m around each ankle, so that the legs are no obstacles
 
@@ -49,3 +52,15 @@ cdef void overwrite(Cells* cells, VoxelBlock block, const DepthFrame* frame, con
             cells.top_mm[index] = layer * VOXEL_MM + VOXEL_MM // 2 if layer else 0
             cells.spread_mm[index] = 6      # of a height anywhere within a voxel
             cells.occupancy[index] = word if layer else 0
+
+
+cdef class PaperMap(TerrainMap):
+    def __cinit__(self):
+        self.block = VoxelBlock()
+
+    cdef void fill(self, const DepthFrame* frame, Viewpoint view, const Pose* given,
+                   const Body* wearer) noexcept nogil:
+        if fabs(self.footing.floor_z) < KNOWN_FLOOR:
+            view.camera = given[0]
+        self.move_to(&view)
+        overwrite(&self.grid.cells, self.block, frame, &self.view, wearer)

@@ -1,6 +1,6 @@
-"""Finds the largest level surface in a frame, and the camera's height and tilt from it."""
+"""Finds the level surfaces in a frame, and the camera's height and tilt from them."""
 
-from libc.math cimport fabsf, sqrt
+from libc.math cimport fabsf, hypot, sqrt
 from libc.string cimport memset
 
 from tripcore.rigid cimport Pose, compose, pose_from, rotate
@@ -12,6 +12,8 @@ cdef enum:
     REACH = 3                   # samples from a probe to the neighbours that give its slope
     LEAST_INLIERS = 24
     BINS = 512
+    LEVEL_BINS = 3              # to each side of a level, that hold its probes
+    LEVEL_PROBES = 14
 
 cdef enum:                      # weighted sums of the normal equations
     ONE, X, Y, Z, XX, XY, YY, XZ, YZ, SCATTER, SHARE, INLIERS, SUMS
@@ -22,6 +24,15 @@ cdef float BIN = 0.005, FURTHEST = 3.5, LEAST_HEIGHT = 0.2     # m
 cdef double LEAST_GATE = 0.005, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
 cdef double GATE_SIGMAS = 3.3
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
+cdef double TILT_MEMORY = 0.5       # the last frame's slope counts as much as a few treads
+cdef double KNOWN_SHARE = 0.3       # of the probes, that must lie on the known levels
+cdef double SHORT = 0.13            # m, standard deviation of a surface too short to give the tilt
+cdef float OUT_OF_REACH = 0.001     # the weight of a surface more than a step from the feet
+cdef float PROMINENCE = 2.5         # of a level's probes over those at the heights beside it
+cdef float LEVELS_APART = 0.04      # m
+
+cdef struct Moments:            # of probes about their own levels, weighted
+    double xx, xy, yy, xz, yz
 
 cdef struct Plane:              # z = height + slope_x * x + slope_y * y
     float height, slope_x, slope_y
@@ -56,7 +67,8 @@ cdef vectorised shift_slope(const Probes* probes, float radius, Plane* plane) no
         plane.slope_y += total(sums[Y]) / weight
 
 
-cdef float commonest_height(const Probes* probes, const Plane* plane) noexcept nogil:
+cdef float commonest_height(const Probes* probes, const Plane* plane,
+                            float expected) noexcept nogil:
     cdef float votes[BINS]
     cdef float place, score, best = 0
     cdef int k, winner = 0
@@ -67,6 +79,7 @@ cdef float commonest_height(const Probes* probes, const Plane* plane) noexcept n
             votes[<int>place] += probes.weight[k]
     for k in range(1, BINS - 1):
         score = votes[k - 1] + 2 * votes[k] + votes[k + 1]
+        score *= OUT_OF_REACH if fabsf(k * BIN + expected) > highest_step() else 1
         if score > best:
             best, winner = score, k
     return -(winner + 0.5) * BIN
@@ -103,29 +116,140 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
         out[k] = total(sums[k])
 
 
-cdef bint refine(const Probes* probes, Plane* plane) noexcept nogil:
-    """False if too few probes lie on the plane."""
+cdef inline void add_moments(Moments* m, const double* s) noexcept nogil:
+    if s[ONE] > 0:
+        m.xx += s[XX] - s[X] * s[X] / s[ONE]
+        m.yy += s[YY] - s[Y] * s[Y] / s[ONE]
+        m.xy += s[XY] - s[X] * s[Y] / s[ONE]
+        m.xz += s[XZ] - s[X] * s[Z] / s[ONE]
+        m.yz += s[YZ] - s[Y] * s[Z] / s[ONE]
+
+
+cdef inline void turn(Plane* plane, Moments m, double stiffness, double* along) noexcept nogil:
+    """By `along`, to the slope of least squares."""
+    cdef double xx = m.xx + stiffness, yy = m.yy + stiffness
+    along[0] = (yy * m.xz - m.xy * m.yz) / (xx * yy - m.xy * m.xy)
+    along[1] = (xx * m.yz - m.xy * m.xz) / (xx * yy - m.xy * m.xy)
+    plane.slope_x += along[0]
+    plane.slope_y += along[1]
+
+
+cdef inline double mean_miss(const double* s, const double* along) noexcept nogil:
+    return (s[Z] - along[0] * s[X] - along[1] * s[Y]) / s[ONE] if s[ONE] > 0 else 0
+
+
+cdef inline double gate_for(const double* s) noexcept nogil:
+    """Far floor is wavy, and a narrow gate would lay the plane on one wave."""
+    return min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE * s[SHARE] / s[ONE]),
+               WIDEST_GATE)
+
+
+cdef inline void gather_level(const Probes* probes, Plane plane, float height, float gate,
+                              double* own, double* all_) noexcept nogil:
+    cdef int k
+    plane.height += height
+    gather_sums(probes, plane, gate, own)
+    for k in range(SUMS):
+        all_[k] += own[k]
+
+
+cdef bint fit_known(const Probes* probes, const Expected* expected, double camera_z,
+                    Plane* plane) noexcept nogil:
+    """Lay the floor so that the probes lie on the known levels. False if too few do."""
+    cdef double own[SUMS]
     cdef double s[SUMS]
-    cdef double gate = FIRST_GATE, xx, xy, yy, xz, yz, along_x, along_y
-    cdef int _round
-    for _round in range(6):
-        gather_sums(probes, plane[0], gate, s)
+    cdef double along[2]
+    cdef double widest = WIDEST_GATE
+    cdef Moments m
+    cdef int k, other, _round
+    for k in range(expected.count):
+        for other in range(k):  # no probe may lie on two
+            widest = min(widest, fabsf(expected.heights[k] - expected.heights[other]) / 2)
+    cdef double gate = max(widest, FIRST_GATE)
+    plane[0] = Plane(expected.floor_z - camera_z, expected.slope[0], expected.slope[1])
+    for _round in range(5):
+        memset(s, 0, sizeof(s))
+        for k in range(expected.count):
+            gather_level(probes, plane[0], expected.heights[k], gate, own, s)
         if s[INLIERS] < LEAST_INLIERS:
             return False
-        xx = s[XX] - s[X] * s[X] / s[ONE] + TILT_STIFFNESS
-        yy = s[YY] - s[Y] * s[Y] / s[ONE] + TILT_STIFFNESS
-        xy = s[XY] - s[X] * s[Y] / s[ONE]
-        xz = s[XZ] - s[X] * s[Z] / s[ONE]
-        yz = s[YZ] - s[Y] * s[Z] / s[ONE]
-        along_x = (yy * xz - xy * yz) / (xx * yy - xy * xy)
-        along_y = (xx * yz - xy * xz) / (xx * yy - xy * xy)
-        plane.slope_x += along_x
-        plane.slope_y += along_y
-        plane.height += (s[Z] - along_x * s[X] - along_y * s[Y]) / s[ONE]
-        # Far floor is wavy, and a narrow gate would lay the plane on one wave.
-        gate = min(max(GATE_SIGMAS * sqrt(s[SCATTER] / s[ONE]), LEAST_GATE * s[SHARE] / s[ONE]),
-                   WIDEST_GATE)
+        m = Moments(0, 0, 0, TILT_MEMORY * (expected.slope[0] - plane.slope_x),
+                    TILT_MEMORY * (expected.slope[1] - plane.slope_y))
+        add_moments(&m, s)
+        turn(plane, m, TILT_MEMORY, along)
+        plane.height += mean_miss(s, along)
+        gate = min(gate_for(s), max(widest, FIRST_GATE))
+    return s[INLIERS] > KNOWN_SHARE * probes.count
+
+
+cdef bint refine(const Probes* probes, Plane* plane, Level* levels, int count,
+                 double* shortest) noexcept nogil:
+    """Fit one slope to `count` levels. False if too few probes lie on the first, the plane's own.
+
+    `shortest` becomes the standard deviation of the probes' places, in their narrowest direction.
+    """
+    cdef double s[MAX_LEVELS][SUMS]
+    cdef double all_[SUMS]
+    cdef double along[2]
+    cdef double gate = FIRST_GATE
+    cdef Moments m
+    cdef int k, _round
+    for _round in range(6):
+        m = Moments(0, 0, 0, 0, 0)
+        memset(all_, 0, sizeof(all_))
+        for k in range(count):
+            gather_level(probes, plane[0], levels[k].height, gate, s[k], all_)
+            add_moments(&m, s[k])
+        if s[0][INLIERS] < LEAST_INLIERS:
+            return False
+        shortest[0] = sqrt(max((m.xx + m.yy) / 2 - hypot((m.xx - m.yy) / 2, m.xy), 0) / all_[ONE])
+        turn(plane, m, TILT_STIFFNESS, along)
+        plane.height += mean_miss(s[0], along)
+        for k in range(count):
+            levels[k].weight = s[k][ONE]
+            levels[k].height += mean_miss(s[k], along) - mean_miss(s[0], along)
+        gate = gate_for(all_)
     return True
+
+
+cdef int add_levels(const Probes* probes, const Plane* plane, Level* levels) noexcept nogil:
+    """After the plane's own, the heights at which probes crowd, as on a ramp they do not."""
+    cdef int below[BINS + 1]    # probes in the bins before each
+    cdef float depths[BINS]
+    cdef float weights[BINS]
+    cdef float depth, height, weight
+    cdef int count = 1, k, bin_, own, beside, best, winner
+    memset(below, 0, sizeof(below))
+    memset(depths, 0, sizeof(depths))
+    memset(weights, 0, sizeof(weights))
+    for k in range(probes.count):
+        depth = plane.slope_x * probes.x[k] + plane.slope_y * probes.y[k] - probes.z[k]
+        if 0 <= depth < BIN * (BINS - 1):
+            bin_ = <int>(depth * (1 / BIN))
+            below[bin_ + 1] += 1
+            depths[bin_] += probes.weight[k] * depth
+            weights[bin_] += probes.weight[k]
+    for k in range(BINS):
+        below[k + 1] += below[k]
+    while count < MAX_LEVELS:
+        best = winner = 0
+        for bin_ in range(2 * LEVEL_BINS, BINS - 2 * LEVEL_BINS):
+            own = below[bin_ + LEVEL_BINS] - below[bin_ - LEVEL_BINS]
+            if own < max(best + 1, <int>LEVEL_PROBES):
+                continue
+            beside = below[bin_ + 2 * LEVEL_BINS] - below[bin_ - 2 * LEVEL_BINS] - own
+            for k in range(count):
+                own *= fabsf(bin_ * BIN + plane.height + levels[k].height) > LEVELS_APART
+            if own > PROMINENCE * beside:
+                best, winner = own, bin_
+        if not best:
+            break
+        height = weight = 0
+        for bin_ in range(winner - LEVEL_BINS, winner + LEVEL_BINS):
+            height, weight = height - depths[bin_], weight + weights[bin_]
+        levels[count] = Level(height / weight - plane.height, weight, 0)
+        count += 1
+    return count
 
 
 cdef class PlaneFit:
@@ -140,6 +264,9 @@ cdef class PlaneFit:
         cdef float point[3]
         cdef float sideways[3]
         cdef float lengthways[3]
+        cdef bint met[2 * PROBE_COLUMNS]
+        memset(met, 0, sizeof(met))
+        probes.firsts = 0
         for row in range((samples.rows - 2 * REACH + down - 1) // down):
             v = samples.rows - 1 - REACH - row * down       # from the bottom: the nearest floor
             for column in range((columns - 2 * REACH + across - 1) // across):
@@ -166,6 +293,9 @@ cdef class PlaneFit:
                     probes.x[count], probes.y[count], probes.z[count] = point[0], point[1], point[2]
                     probes.weight[count] = 1 / max(at[0] * at[0], NEAREST * NEAREST)
                     rough += fabsf(4 * left * right / (left + right) - 2 * at[0]) > rounding
+                    if not met[column]:
+                        met[column], probes.first[probes.firsts] = True, count
+                        probes.firsts += 1
                     count += 1
         probes.count = count
         memset(&probes.weight[0] + count, 0, (MAX_PROBES - count) * sizeof(float))
@@ -173,30 +303,41 @@ cdef class PlaneFit:
             probes.slope_x[k] = probes.slope_y[k] = 0
         self.noisy = 5 * rough > count
 
-    cdef bint fit(self, Samples samples, const Pose* guess) noexcept nogil:
+    cdef bint fit(self, Samples samples, const Pose* guess,
+                  const Expected* expected) noexcept nogil:
         cdef Probes* probes = &self.probes
         cdef Plane plane = Plane(0, 0, 0)
         cdef float radius = 2 * STEEPEST
-        cdef int k, _round
+        cdef double shortest = 0
+        cdef Plane floor
+        cdef int k, level, _round
         self.probe(samples, guess, 1)
         if 4 * probes.count < MAX_PROBES:
             self.probe(samples, guess, 2)
         for _round in range(7):
             shift_slope(probes, radius, &plane)
             radius = max(0.5 * radius, 0.08)
-        plane.height = commonest_height(probes, &plane)
-        if not refine(probes, &plane):
+        plane.height = commonest_height(probes, &plane, expected.floor_z - guess.position[2])
+        self.levels[0] = Level(0, 0, 0)
+        cdef bint found = refine(probes, &plane, self.levels, 1, &shortest)
+        cdef bint known = (not found or shortest < SHORT) and fit_known(
+            probes, expected, guess.position[2], &floor)
+        if not (found or known):
             return False
+        plane = floor if known else plane
+        self.level_count = add_levels(probes, &plane, self.levels)
+        if not known and self.level_count > 1 and shortest < SHORT:
+            refine(probes, &plane, self.levels, self.level_count, &shortest)
 
         self.slope[:] = [plane.slope_x, plane.slope_y]
         # The least turn that makes the plane level, so that the heading is kept.
         cdef double length = sqrt(1 + plane.slope_x ** 2 + plane.slope_y ** 2)
-        cdef double turn[4]
+        cdef double quaternion[4]
         cdef double point[3]
         cdef double turned[3]
-        turn[:] = [length + 1, -plane.slope_y, plane.slope_x, 0]
+        quaternion[:] = [length + 1, -plane.slope_y, plane.slope_x, 0]
         point[:] = [0, 0, 0]
-        cdef Pose levelling = pose_from(point, turn)
+        cdef Pose levelling = pose_from(point, quaternion)
         self.camera = compose(&levelling, guess)
         self.camera.position[:] = [guess.position[0], guess.position[1], -plane.height / length]
         for k in range(probes.count):
@@ -204,4 +345,10 @@ cdef class PlaneFit:
             rotate(&levelling, point, turned)
             probes.x[k], probes.y[k] = turned[0], turned[1]
             probes.z[k] = turned[2] + self.camera.position[2]
+        for level in range(self.level_count):
+            self.levels[level].height /= length
+            self.levels[level].near_edge = 0
+            for k in range(probes.firsts):
+                if fabsf(probes.z[probes.first[k]] - self.levels[level].height) < LEVELS_APART / 2:
+                    self.levels[level].near_edge += <float>1 / probes.firsts
         return self.camera.position[2] > LEAST_HEIGHT

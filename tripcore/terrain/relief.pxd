@@ -14,6 +14,7 @@ cdef enum:
     STRIP_MM = 190
     NO_HEIGHT = 9               # stands for a height that was not seen; above any that was
     NO_RETURN = 10              # ... because the camera looked there and got nothing
+    DEEP = 11                   # ... or something so far down that it may be a lamp's image
 
 cdef class Relief:
     cdef float readings[READINGS][NODES][STRIPS]

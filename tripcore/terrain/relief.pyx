@@ -14,7 +14,8 @@ cdef enum:
     ALL_NODES = NODES * STRIPS
 
 cdef float HIGHEST_FLOOR = 0.45                         # m, either way from the fitted floor
-cdef float STEEPEST_RISE = 0.018, LEAST_RISE = 0.002    # m from node to node
+cdef float STEEPEST = 0.2                               # slope of a ramp
+cdef float LEAST_RISE = 0.002                           # m from node to node
 cdef float LEAST_GATE = 0.005, WIDEST_START = 0.009     # m
 cdef float PULL = 0.5, NOISE_KEPT = 0.93
 cdef float NOISE_BIN = 0.0001, LEAST_NOISE = 0.0004, USUAL_NOISE = 0.003    # for each m of range
@@ -107,26 +108,30 @@ cdef float noise_from(const int* votes, float otherwise) noexcept nogil:
     return max((k + remaining / votes[k]) * NOISE_BIN / <float>0.8, LEAST_NOISE)
 
 
-cdef inline float rise_at(const float* measured, int node, int step, float last) noexcept nogil:
+cdef inline float rise_at(const float* measured, int node, int step, float camera_height,
+                          float last) noexcept nogil:
     """The change in height on the way to `node`; `last` where that is unseen or abrupt."""
     if not (0 <= node < NODES and 0 <= node - step < NODES and is_seen(measured[node * STRIPS])):
         return last
     cdef float rise = measured[node * STRIPS] - measured[(node - step) * STRIPS]
-    return rise if fabsf(rise) < STEEPEST_RISE else last
+    # The rays of two nodes meet floor that falls away further apart than the nodes are.
+    cdef float apart = node_ahead(1) - min(
+        node_ahead(1) * measured[node * STRIPS] + node_ahead(node) * rise * step, 0) / camera_height
+    return rise if fabsf(rise) < min(STEEPEST * apart, 4 * STEEPEST * node_ahead(1)) else last
 
 
 cdef void track(const float* measured, const float* gates, int node, int step,
-                float* floor) noexcept nogil:
+                float camera_height, float* floor) noexcept nogil:
     """Carry the floor from `node` to one end of the strip."""
     cdef float height = floor[node * STRIPS], rise = 0, seen
     cdef float rises[5]
     cdef int k
     for k in range(1, 5):
-        rises[k] = rise_at(measured, node + (k - 2) * step, step, 0)
+        rises[k] = rise_at(measured, node + (k - 2) * step, step, camera_height, 0)
     while 0 <= node + step < NODES:
         node += step
         rises[:] = [rises[1], rises[2], rises[3], rises[4],
-                    rise_at(measured, node + 2 * step, step, rise)]
+                    rise_at(measured, node + 2 * step, step, camera_height, rise)]
         rise = median_of_five(rises[0], rises[1], rises[2], rises[3], rises[4])
         if fabsf(rise) < max(LEAST_RISE, <float>0.3 * gates[node]):
             rise = 0
@@ -197,8 +202,10 @@ cdef class Relief:
                 start = node
         if start >= 0:
             self.floor[start][strip] = self.measured[start][strip]
-            track(&self.measured[0][strip], gates, start, 1, &self.floor[0][strip])
-            track(&self.measured[0][strip], gates, start, -1, &self.floor[0][strip])
+            track(&self.measured[0][strip], gates, start, 1, self.camera_height,
+                  &self.floor[0][strip])
+            track(&self.measured[0][strip], gates, start, -1, self.camera_height,
+                  &self.floor[0][strip])
 
     cdef void undo_parallax(self) noexcept nogil:
         """A node's ray meets floor that is higher than the fitted one before it reaches the node.

@@ -4,7 +4,7 @@
 # looks along the ray to its own floor: if that ray ends on the floor the column is floor, if it
 # runs on below, the column is a drop, and if it ends early or nowhere, the column is not seen.
 from tripcore.terrain.columns cimport MAP_SIDE, Columns
-from tripcore.terrain.grid cimport MAP_CELLS
+from tripcore.terrain.grid cimport MAP_CELLS, Cells
 from tripcore.terrain.pattern cimport FixedPattern
 from tripcore.terrain.relief cimport Relief
 from tripcore.terrain.samples cimport MAX_SAMPLES, Projection, Samples
@@ -19,15 +19,21 @@ cdef struct Run:                # neighbours in y and in memory
     float x, y                  # m from the camera to the middle of the first
 
 cdef struct Sighted:            # one run's columns
-    # From SIDE_CELLS on: m above the local floor, NO_HEIGHT or NO_RETURN.
+    # From SIDE_CELLS on: m above the local floor, NO_HEIGHT, NO_RETURN or DEEP.
     float height[MAP_SIDE + 2 * SIDE_CELLS]
     float noise[MAP_SIDE]       # m, its standard deviation
+    float least_drop[MAP_SIDE]  # m; a gloss can make the floor dip by less
+    float caught[MAP_SIDE]      # m, the highest sample in it; about -NO_HEIGHT for none
+    float through[MAP_SIDE]     # m, the height at which the ray to its floor ends
+    int deep                    # how many are DEEP
 
 cdef class Survey:
     cdef FixedPattern pattern
     cdef Relief relief
     cdef Viewpoint view
     cdef Projection lens
+    cdef Samples samples
+    cdef bint only_frame                    # no other will follow it
     cdef int columns, rows
     cdef Run runs[MAX_RUNS]
     cdef int run_count
@@ -39,8 +45,12 @@ cdef class Survey:
     cdef void restart(self) noexcept nogil
     # In this order: the last for each run.
     cdef void lay_runs(self, const Viewpoint* view, const Columns* window) noexcept nogil
-    cdef void take(self, Samples samples, const Columns* window) noexcept nogil
-    cdef void sight(self, const Run* run, Sighted* out) noexcept nogil
+    cdef void take(self, const Columns* window) noexcept nogil
+    cdef void sight(self, const Run* run, const Cells* cells, Sighted* out) noexcept nogil
+    # The height at which the ray through the run's column `k`, at `height`, ends.
+    cdef float met_on_way_to(self, const Run* run, int k, float height) noexcept nogil
+    # The same for a column that is DEEP.
+    cdef float depth_beyond(self, const Run* run, int k) noexcept nogil
     # Whether a `top` remembered in the run's column `k`, which caught no sample, is only smear:
     # the ray to it passes through, or it lies tucked behind the obstacle that it came from.
     cdef bint is_smear(self, const Run* run, int k, float top, float noise) noexcept nogil

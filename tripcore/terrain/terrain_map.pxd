@@ -2,7 +2,7 @@
 #
 #   samples  thin and clean the image          legs      take the wearer out
 #   plane    correct height, pitch and roll    survey    a height for each column, above the relief
-#   footing  choose the floor among levels     evidence  weigh it against the grid's memory
+#   footing  anchor it at the feet             evidence  weigh it against the grid's memory
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body
@@ -15,11 +15,11 @@ from tripcore.terrain.grid cimport ColumnGrid
 from tripcore.terrain.landmarks cimport Landmarks
 from tripcore.terrain.legs cimport LegMask
 from tripcore.terrain.plane cimport PlaneFit
+from tripcore.terrain.ramps cimport Ramps
 from tripcore.terrain.repeats cimport Repeats
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.survey cimport Survey
 from tripcore.terrain.viewpoint cimport Viewpoint
-from tripcore.terrain.voxels cimport VoxelBlock
 
 cdef class TerrainMap:
     cdef Columns columns
@@ -28,9 +28,9 @@ cdef class TerrainMap:
     cdef Samples samples
     cdef PlaneFit plane
     cdef Footing footing
+    cdef Ramps ramps
     cdef LegMask legs
     cdef Survey survey
-    cdef VoxelBlock block       # None but for the `paper` method
     cdef Viewpoint view         # of the last frame merged
     cdef bint unmasked          # frames were merged before anyone knew where the feet were
     cdef Landmarks landmarks    # in it
@@ -47,6 +47,10 @@ cdef class TerrainMap:
 
     # Forgets what may be the wearer's own feet, if the last frame was merged without a wearer.
     cdef void meet(self, const Body* wearer) noexcept nogil
-    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil
+    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera,
+                       const Body* wearer) noexcept nogil
+    # Enter an anchored frame into the grid. `given` is its pose before that.
+    cdef void fill(self, const DepthFrame* frame, Viewpoint view, const Pose* given,
+                   const Body* wearer) noexcept nogil
     cdef void move_to(self, const Viewpoint* view) noexcept nogil
     cdef object unrolled(self, values)

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,9 +14,7 @@ RAISED_STATE: int
 SUNKEN_STATE: int
 
 class TerrainMap:
-    def __init__(
-        self, belt_rectangle: Sequence[float] | None = None, method: str = "default"
-    ) -> None: ...
+    def __init__(self, belt_rectangle: Sequence[float] | None = None) -> None: ...
     def add(
         self,
         depth: ArrayLike,
@@ -23,11 +22,15 @@ class TerrainMap:
         camera_to_ground: ArrayLike,
         ankles: ArrayLike | None = None,
         travel: Sequence[float] = (0.0, 0.0),
-        belt_speed: float = 1.0,
     ) -> int: ...
-    def add_first(
+    def add_only(
         self, depth: ArrayLike, camera: Intrinsics, camera_to_ground: ArrayLike
     ) -> int: ...
+    def ground_ahead(self) -> dict[str, Any]: ...
+    @property
+    def floor_in_doubt(self) -> bool: ...
+    @property
+    def levels(self) -> list[float]: ...
     def floor_noise(self, range_: float) -> float: ...
     @property
     def camera_to_floor(self) -> NDArray[np.float64]: ...

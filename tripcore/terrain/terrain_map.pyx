@@ -1,6 +1,6 @@
 """The rolling map of the ground around the wearer."""
 
-from libc.math cimport fabs, isnan
+from libc.math cimport NAN, fabs, isnan
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 from libc.string cimport memset
 
@@ -15,20 +15,18 @@ from tripcore.terrain.evidence cimport weigh
 from tripcore.terrain.footing cimport Footing
 from tripcore.terrain.frame cimport DepthFrame
 from tripcore.terrain.grid cimport MAP_CELLS, ColumnGrid
+from tripcore.terrain.ground cimport Ahead, look_ahead, seen_from
 from tripcore.terrain.landmarks cimport find_landmarks
 from tripcore.terrain.legs cimport LegMask
-from tripcore.terrain.paper cimport overwrite
-from tripcore.terrain.plane cimport PlaneFit
+from tripcore.terrain.plane cimport Expected, PlaneFit
+from tripcore.terrain.ramps cimport Ramps
 from tripcore.terrain.relief cimport floor_under, noise_at
 from tripcore.terrain.repeats cimport is_frozen
 from tripcore.terrain.samples cimport Samples
 from tripcore.terrain.survey cimport Survey
 from tripcore.terrain.viewpoint cimport Viewpoint, find_heading
-from tripcore.terrain.voxels cimport VoxelBlock
 
 import numpy as np
-
-from tripcore.errors import InputError
 
 CELL = 1.0 / CELLS_PER_METRE
 UNSEEN_STATE, FLOOR_STATE, ASSUMED_STATE = UNSEEN, FLOOR, ASSUMED_FLOOR
@@ -38,16 +36,17 @@ cdef double WINDOW_AHEAD = 1.2      # m from the camera to the middle of the win
 cdef double OWN_FEET = 0.5          # m around an ankle
 cdef float HIDDEN_BY_TOES = 0.04    # m
 cdef double CONFIRMED = 0.6         # m around a toe
+cdef float HEADROOM = 0.12          # m under the camera; it sees what is higher only edge on
+cdef float CEILINGS[2]              # m, the lowest and the highest
+CEILINGS[:] = [0.3, 1.2]
+cdef float BELT_CEILING = 0.64      # m; consoles and handrails are higher, and do not ride the belt
 cdef double FURTHEST = 1e7          # m from the origin; cell numbers must fit 32 bits
 
 
 cdef class TerrainMap:
-    """`belt_rectangle` is (x0, y0, x1, y1) in the feed's frame; `method` may be "paper"."""
+    """`belt_rectangle` is (x0, y0, x1, y1) in the feed's frame."""
 
-    def __init__(self, belt_rectangle=None, method="default"):
-        if method not in ("default", "paper"):
-            raise InputError(f"the map's method must be 'default' or 'paper', not {method!r}")
-        self.block = VoxelBlock() if method == "paper" else None
+    def __init__(self, belt_rectangle=None):
         self.treadmill = Treadmill(belt_rectangle)
 
     def __cinit__(self):
@@ -57,12 +56,15 @@ cdef class TerrainMap:
         self.samples = Samples()
         self.plane = PlaneFit()
         self.footing = Footing()
+        self.ramps = Ramps()
         self.legs = LegMask()
-        self.survey = Survey()
+        self.survey = Survey(self.samples)
 
     cdef void clear(self) noexcept nogil:
         self.grid.forget(0, MAP_CELLS)
         self.footing.restart()
+        self.ramps.restart()
+        self.columns.ankle_z = self.grid.columns.ankle_z = NAN
         self.survey.restart()
 
     cdef void confirm(self, const double* toe) noexcept nogil:
@@ -74,40 +76,47 @@ cdef class TerrainMap:
     cdef uint32_t merge(self, const DepthFrame* frame, const Pose* camera_to_ground,
                         const Body* wearer, const double* travel, double belt_speed) noexcept nogil:
         cdef Viewpoint view
-        cdef uint32_t fault = self.look(frame, camera_to_ground)
+        cdef uint32_t fault = self.look(frame, camera_to_ground, wearer)
         if fault or self.repeats.stale:
             return fault
+        self.ramps.place(self.plane, &view)
         view.camera = self.plane.camera
         view.belt = self.treadmill.mapped_part(view.camera.position, travel)
         cdef double level = self.footing.find(self.plane, camera_to_ground.position[2], &view.belt,
                                               wearer, self.grid)
         if isnan(level):
             return NO_FLOOR
+        if self.footing.rebased:
+            self.ramps.forget_footprints()
         view.camera.position[2] -= level
-        view.bend = self.footing.follow_slope(self.plane)
-        if self.block is not None and fabs(self.footing.floor_z) < 0.1:
-            view.camera = camera_to_ground[0]       # the paper knows its floor: z = 0
-        find_heading(&view.camera, view.heading)
-        self.move_to(&view)
+        view.sole = self.footing.sole_height(wearer) if wearer else 0
+        view.ceiling = min(max(view.camera.position[2] - HEADROOM, CEILINGS[0]),
+                           BELT_CEILING if self.treadmill.present or belt_speed else CEILINGS[1])
         cdef int k
         if wearer:
-            self.columns.hidden_by_toes = self.grid.columns.hidden_by_toes = (
+            self.grid.columns.hidden_by_toes = (
                 HIDDEN_BY_TOES if self.footing.is_underfoot(wearer) else -2 * HIDDEN_BY_TOES)
+            self.grid.columns.ankle_z = self.footing.floor_z + self.footing.ankle_height
             self.meet(wearer)
         self.unmasked = wearer == NULL
-        if self.block is None:
-            if wearer:
-                self.legs.apply(self.samples, &view, wearer)
-            self.survey.take(self.samples, &self.columns)
-            weigh(self.grid, self.survey)
-            find_landmarks(self.samples, &self.survey.heights[1], &view, &self.landmarks)
-        else:
-            overwrite(&self.grid.cells, self.block, frame, &view, wearer)
+        self.fill(frame, view, camera_to_ground, wearer)
         if self.treadmill.present:
             for k in range(self.survey.run_count):
-                self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &view,
+                self.treadmill.assume_flat(&self.grid.cells, &self.survey.runs[k], &self.view,
                                            belt_speed)
         return 0
+
+    cdef void fill(self, const DepthFrame* frame, Viewpoint view, const Pose* given,
+                   const Body* wearer) noexcept nogil:
+        self.move_to(&view)
+        if wearer:
+            self.legs.apply(self.samples, &self.view, wearer)
+        self.survey.take(&self.columns)
+        weigh(self.grid, self.survey)
+        self.ramps.follow(self.survey.relief, &self.view, self.survey.only_frame)
+        self.landmarks.count, self.footing.on_ramp = 0, self.ramps.is_bent(self.survey.relief)
+        if not self.footing.on_ramp:  # a ramp would slide along as a landmark
+            find_landmarks(self.samples, &self.survey.heights[1], &self.view, &self.landmarks)
 
     cdef void meet(self, const Body* wearer) noexcept nogil:
         cdef int foot
@@ -116,31 +125,35 @@ cdef class TerrainMap:
                 self.grid.forget_raised_around(wearer.ankle[foot], OWN_FEET)
         self.unmasked = False
 
-    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera) noexcept nogil:
+    cdef uint32_t look(self, const DepthFrame* frame, const Pose* camera,
+                       const Body* wearer) noexcept nogil:
         """Sample the frame and fit its plane, or say why that is no use."""
         if not fabs(camera.position[0]) + fabs(camera.position[1]) < FURTHEST:
             return NO_POSE
         self.samples.take(frame)
         if self.samples.covered:
             return CAMERA_COVERED
-        if not self.plane.fit(self.samples, camera):
+        cdef Expected expected = self.footing.expected(wearer)
+        if not self.plane.fit(self.samples, camera, &expected):
             return NO_FLOOR
         return CAMERA_FROZEN * is_frozen(&self.repeats, self.samples.fingerprint, camera,
                                          self.plane.noisy)
 
     cdef void move_to(self, const Viewpoint* view) noexcept nogil:
         self.view = view[0]
-        self.grid.centre_on(view.camera.position[0] + WINDOW_AHEAD * view.heading[0],
-                            view.camera.position[1] + WINDOW_AHEAD * view.heading[1])
+        find_heading(&view.camera, self.view.heading)
+        self.grid.centre_on(view.camera.position[0] + WINDOW_AHEAD * self.view.heading[0],
+                            view.camera.position[1] + WINDOW_AHEAD * self.view.heading[1])
         self.columns = self.grid.columns
-        self.survey.lay_runs(view, &self.columns)
+        self.survey.lay_runs(&self.view, &self.columns)
 
-    def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0), belt_speed=1.0):
+    def add(self, depth, camera, camera_to_ground, ankles=None, travel=(0.0, 0.0)):
         """Merge one frame and return its fault reasons. `ankles` is (2, 3), in the ground frame."""
         image = camera.checked(depth)
         cdef DepthFrame frame = frame_of(image, camera)
         cdef Pose pose = pose_of(camera_to_ground)
         cdef double[2] travelled = travel
+        cdef double belt_speed = self.treadmill.present
         cdef Body wearer
         if ankles is None:
             return self.merge(&frame, &pose, NULL, travelled, belt_speed)
@@ -148,11 +161,32 @@ cdef class TerrainMap:
         wearer.toe = wearer.ankle
         return self.merge(&frame, &pose, &wearer, travelled, belt_speed)
 
-    def add_first(self, depth, camera, camera_to_ground):
-        """Forget everything, then `add`."""
+    def add_only(self, depth, camera, camera_to_ground):
+        """Forget everything, then `add` a frame that no other will follow."""
         self.clear()
         memset(&self.repeats, 0, sizeof(self.repeats))
-        return self.add(depth, camera, camera_to_ground)
+        self.survey.only_frame = True
+        try:
+            return self.add(depth, camera, camera_to_ground)
+        finally:
+            self.survey.only_frame = False
+
+    def ground_ahead(self):
+        """From under the last frame's camera, as the fields of a Ground."""
+        cdef Ahead ahead = look_ahead(&self.columns, self.ramps, self.ramps.camera,
+                                      self.view.heading)
+        return seen_from(&ahead, self.ramps.camera, self.view.heading)
+
+    @property
+    def floor_in_doubt(self):
+        """With no feet to go by, another level than the one chosen might be the floor."""
+        return bool(self.footing.in_doubt)
+
+    @property
+    def levels(self):
+        """The heights of the last frame's level surfaces, above the floor."""
+        cdef double plane = self.view.camera.position[2] - self.plane.camera.position[2]
+        return [self.plane.levels[k].height + plane for k in range(self.plane.level_count)]
 
     @property
     def camera_to_floor(self):

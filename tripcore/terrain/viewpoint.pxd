@@ -10,7 +10,12 @@ cdef struct Belt:               # a rectangle, in metres from the camera on the 
 cdef struct Viewpoint:
     Pose camera                 # to the ground frame, with the floor at z = 0
     float heading[2]            # unit vector of the camera's forward direction along the floor
-    float bend                  # how much the slope underfoot may differ from the fitted floor's
+    float grade[2]              # the fitted floor's true slope, by which the frame is turned
+    # Nearer than `bend_at` m ahead, the floor may leave the fitted one: its noise grows by `bend`
+    # for each metre.
+    float bend, bend_at
+    float ceiling               # m; nothing higher is mapped
+    float sole                  # m, the height of the lower foot's
     Belt belt                   # the part that is mapped
 
 

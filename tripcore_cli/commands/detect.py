@@ -20,8 +20,10 @@ def _show(scene: "Detection") -> None:
     print(
         f"Camera: {scene.camera_height:.3f} m above the floor, {scene.tilt_degrees:z.1f}° down, "
         f"rolled {scene.roll_degrees:z.1f}°.\nFloor noise: "
-        f"{1000 * scene.floor_noise:.1f} mm at 1.5 m."
+        f"{1000 * scene.floor_noise:.1f} mm at 1.5 m.\nGround: {scene.ground.in_words()}."
     )
+    if scene.floor_in_doubt:
+        print("The floor is in doubt: another level in view may be the one under the camera.")
     rows = [
         (number, *(f"{metres:z.3f}" for metres in asdict(obstacle).values()))
         for number, obstacle in enumerate(scene.obstacles, 1)
@@ -46,7 +48,7 @@ def command(
     depth_scale: Annotated[float | None, typer.Option(help="Metres a count; 0.001.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find the floor and the obstacles in one depth frame."""
+    """Find the floor, the obstacles and the ground ahead in one depth frame."""
     import numpy as np
 
     from tripcore.terrain.detection import detect
@@ -77,7 +79,9 @@ def command(
     if as_json:
         names = ("camera_height", "tilt_degrees", "roll_degrees", "floor_noise", "camera_to_floor")
         obstacles = [asdict(obstacle) for obstacle in scene.obstacles]
-        print_json({name: getattr(scene, name) for name in names} | {"obstacles": obstacles})
+        ground = scene.ground._asdict() | {"kind": scene.ground.kind.name}
+        more = {"floor_in_doubt": scene.floor_in_doubt, "ground": ground, "obstacles": obstacles}
+        print_json({name: getattr(scene, name) for name in names} | more)
         return
     _show(scene)
     print(f"Wrote {out}." if out else "For a picture, add --out FILE.png.")

@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Walk through simulated obstacles, and score the warnings and the step advice."""
     from firmware_sim.scenarios import playing, suite
-    from firmware_sim.scenarios.scene_file import scene_trial
+    from firmware_sim.scenarios.scene_file import climbing_trial, scene_trial
     from firmware_sim.scenarios.scoring import score
     from firmware_sim.scenarios.trials import Subject
     from firmware_sim.walks import generated_walk
@@ -61,7 +61,12 @@ def command(
         check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
     if follow and not scene:
         raise InputError("--follow goes with --scene: random scenes are played both ways")
-    if planned and (walks or scene):
+    climb = climbing_trial(scene, seed) if scene else None
+    if climb and (walks or follow or plot):
+        raise InputError(
+            f"{scene} makes its own walk, by `taken`: give no walk, --follow or --plot"
+        )
+    if planned and (walks or scene) and not climb:
         raise InputError("--planned is for the generated exoskeleton gaits: give no walk or scene")
     if scene and len(walks or ()) > 1:
         raise InputError("--scene takes one walk")
@@ -74,6 +79,13 @@ def command(
     setup, video = playing.Setup(options, feed), playing.SMALL_VIDEO if small else playing.Video()
     title = f"{'Real' if walks else 'Generated'} gait in simulated scenes"
 
+    if climb:
+        (run,) = playing.play(climb, [replace(setup, planned=planned)], video)
+        if json:
+            print_json({"label": title, "steps": sim_tables.climb_data(run)})
+        else:
+            sim_tables.print_climb(run, title)
+        return
     if scene:
         (run,) = playing.play(scene_trial(scene, subjects[0], seed), [setup], video, follow)
         scored = score(run)

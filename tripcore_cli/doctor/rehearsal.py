@@ -92,7 +92,7 @@ def rehearse(settings: Settings, seconds: float, *, with_camera: bool) -> Iterat
 def _muted(settings: Settings, sink: Address) -> Settings:
     return settings.model_copy(
         update={
-            "network": settings.network.model_copy(update={"send_to": sink}),
+            "network": settings.network.model_copy(update={"send_to": sink, "ground_to": None}),
             "osc": settings.osc.model_copy(update={"send_to": None}),
             "record": Record(),
             "view": View(),

@@ -10,6 +10,7 @@ from tripcore.codes import BODY_FAULTS, GROUND_FAULTS
 from tripcore_cli.drawing import SIDES
 from tripcore_cli.report.gait import gait_figures
 from tripcore_cli.report.history import Event
+from tripcore_cli.report.ground import ground_stretches
 from tripcore_cli.report.timeline import Episode, Timeline
 
 SLOT = 1 / 60
@@ -75,6 +76,7 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
             if (count := np.count_nonzero(unknown & fault))
         },
         "warnings": [_warning(timeline, episode) for episode in timeline.warnings],
+        "ground": ground_stretches(timeline),
         "marks": [{"at": now - timeline.now[0], "label": label} for now, label in timeline.marks],
         "latency": dict(zip(("median", "p99", "worst"), percentiles, strict=False)),
         "missed_slots": int(timeline.health.get("missed_slots", 0)),

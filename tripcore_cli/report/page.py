@@ -106,6 +106,22 @@ def _warnings(timeline: Timeline, summary: dict[str, Any]) -> Iterator[str]:
             yield _image(pictures.cause_picture(episode.scene, episode.depth), warning["cause"])
 
 
+def _ground(summary: dict[str, Any]) -> Iterator[str]:
+    def shown(value: float | None, unit: str) -> str:
+        return "" if value is None else f"{value:.2f}{unit}"
+
+    yield _tag("h2", "Steps, stairs and ramps")
+    yield _table(
+        ("from, s", "for, s", "ground", "first seen at", "rise", "run", "slope"),
+        [
+            (f"{row['at']:.1f}", f"{row['seconds']:.1f}", row["kind"].lower().replace("_", " "),
+             *(shown(row[name], " m") for name in ("distance", "rise", "run")),
+             shown(row["slope"], ""))
+            for row in summary["ground"]
+        ],
+    )  # fmt: skip
+
+
 def _gait(summary: dict[str, Any]) -> Iterator[str]:
     yield _tag("h2", "Landing errors")
     yield _tag("p", "Against where the feet then landed. Steps changed on advice count too.")
@@ -158,8 +174,8 @@ def page_html(timeline: Timeline, summary: dict[str, Any]) -> str:
     settings = json.dumps(header.settings, indent=2, ensure_ascii=False)
     return "".join([
         START, _HEAD, _tag("title", f"tripcore: {timeline.recording.path.name}"),
-        *_overview(timeline, summary), *_warnings(timeline, summary), *_gait(summary),
-        *_health(timeline, summary),
+        *_overview(timeline, summary), *_warnings(timeline, summary), *_ground(summary),
+        *_gait(summary), *_health(timeline, summary),
         _tag("h2", "Settings"), "<details>", _tag("summary", "As recorded"), _tag("pre", settings),
         "</details>",
         _tag("p", f"Recorded by tripcore {header.written_by}: research software, not a certified "

@@ -5,6 +5,7 @@ from typing import Any
 
 from bridge.wire.layouts import Child
 from tripcore import Level, Reason
+from tripcore.terrain.ahead import GroundAhead
 from tripcore_cli.drawing import LEVEL_LOOKS, advice_of, hazard_in_words
 
 # The browser itself swaps in `unknown` unless the panel is replaced in time, so a frozen view
@@ -38,6 +39,7 @@ def _health_rows(verdict: dict[str, Any], health: dict[str, Any] | None) -> list
 
     belt_x, belt_y = verdict["belt_velocity"]
     rows = [
+        ("Ground", GroundAhead.of(verdict["ground"]).in_words()),
         ("Feet", age(verdict["feed_age"], verdict["has_sample"])),
         ("Depth", age(verdict["depth_age"], verdict["depth_age"] >= 0)),
         ("Belt", f"{(belt_x**2 + belt_y**2) ** 0.5:.2f} m/s"),

@@ -1,0 +1,1 @@
+"""Compiled only: see footholds.pxd."""
