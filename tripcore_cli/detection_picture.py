@@ -67,8 +67,8 @@ def draw_detection(
 
     shown = (z < CEILING) & (x < AHEAD)
     order = np.argsort(np.abs(z[shown]))  # what stands out is drawn last
-    above.scatter(y[shown][order], x[shown][order], 2, z[shown][order], "s", cmap=colours,
-                  norm=scale, linewidths=0)  # fmt: skip
+    above.scatter(y[shown][order], x[shown][order], 2, z[shown][order], marker="s",
+                  cmap=colours, norm=scale, linewidths=0)  # fmt: skip
     above.set(title="From above", xlabel="y (left), m", ylabel="x (ahead), m", aspect="equal")
     above.set(xlim=(ASIDE, -ASIDE), ylim=(0, AHEAD))
     for number, obstacle in enumerate(scene.obstacles, 1):

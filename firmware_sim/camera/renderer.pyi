@@ -13,7 +13,7 @@ class Renderer:
         """With no baseline there are no shadows and no blurred edges."""
 
     def place(self, camera_to_ground: Floats, shapes: Floats) -> None:
-        """A shape is a row of 16: kind, centre, half sizes, three axes. In the order of their kinds."""
+        """A shape is a row of 16: kind, centre, half sizes, three axes. Sorted by kind."""
 
     def draw(
         self, fixed: NDArray[np.int16], moving: NDArray[np.int16], luck: NDArray[np.uint8]

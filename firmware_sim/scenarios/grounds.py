@@ -49,7 +49,7 @@ def drawn_ground(kind: Kind, random: np.random.Generator) -> Stairs | Ramp:
 
 
 def taking(kind: Kind, seed: int, fault: Fault | None = None) -> GroundTrial:
-    """It is taken properly. With a `fault` on a tread, the walk ends with the step that meets it."""
+    """Taken properly. With a `fault` on a tread, the walk ends with the step that meets it."""
     random = np.random.default_rng([seed, 8])
     gait, ground = _drawn_gait(random), drawn_ground(kind, random)
     stepped = climbing_walk(gait, ground, seed)
@@ -72,7 +72,7 @@ def taking(kind: Kind, seed: int, fault: Fault | None = None) -> GroundTrial:
 
 
 def blundering(kind: Kind | Literal["deep drop"], seed: int) -> GroundTrial:
-    """On the level, up to the step that meets the first edge or leaves a third of the sole over it."""
+    """On the level, up to the step that meets the edge, or has a third of its sole over it."""
     random = np.random.default_rng([seed, 9])
     gait, ground = (
         _drawn_gait(random),

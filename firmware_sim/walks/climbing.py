@@ -52,7 +52,7 @@ def _approach(gait: Gait, start: float, end: float, random: np.random.Generator)
 def _on_stairs(
     gait: Gait, stairs: Stairs, margin: float, after: float, random: np.random.Generator
 ) -> list[float]:
-    """Going up, the toe keeps its distance from the next edge; going down, the heel from the last."""
+    """Going up, the toe keeps away from the next edge; going down, the heel from the last."""
     before = -margin - TIP if stairs.rise > 0 else margin - HEEL - stairs.run
     treads = [stairs.x + before + k * stairs.run for k in range(stairs.count + 1)]
     return [

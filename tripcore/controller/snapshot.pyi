@@ -1,6 +1,7 @@
 from typing import Literal, NamedTuple
 
 from tripcore.codes import Level, Reason
+from tripcore.terrain.ahead import GroundAhead
 from tripcore.walk import Floats
 
 class Advice(NamedTuple):
@@ -36,6 +37,7 @@ class Verdict:
     left: Foot
     right: Foot
     hazard: Hazard | None
+    ground: GroundAhead
     stop: bool
     belt_velocity: Floats
     walker: int

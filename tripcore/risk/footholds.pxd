@@ -33,7 +33,7 @@ cdef struct Footholds:
     bint uneven                 # one that is judged starts or ends off the floor
 
 
-# Bends the swings to the ground. Returns GAIT_UNPREDICTABLE if a foot rests at a height that the map
-# cannot explain, or 0.
+# Bends the swings to the ground. Returns GAIT_UNPREDICTABLE if a foot rests at a height that the
+# map cannot explain, or 0.
 cdef uint32_t settle(Forecast* forecast, const Intent* intent, const Body* body, const Shoe* shoes,
                      const Columns* columns, Footholds* out) noexcept nogil

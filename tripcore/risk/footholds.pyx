@@ -120,7 +120,8 @@ cdef void follow_foot(Step* step, Foothold* hold) noexcept nogil:
     if (tread.height - hold.start) * (tread.height - hold.end) > RULES.least_step ** 2 and (
             fabsf(tread.height - hold.end) < RULES.highest_step):
         hold.end = tread.height
-        confine(swing, max(min(max(stride, nearest), tread.end - step.toe - RULES.berth), step.gone))
+        stride = min(max(stride, nearest), tread.end - step.toe - RULES.berth)
+        confine(swing, max(stride, step.gone))
 
 
 cdef void climb(Step* step, const Foothold* hold, float clearance) noexcept nogil:

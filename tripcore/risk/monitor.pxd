@@ -1,6 +1,7 @@
-# Turns a forecast and the map into a tick's assessment: each swing is checked (sweep.pxd, or
-# landing_column.pxd for the `paper` checker and for swings with no path), and the findings set the
-# level (levels.pxd). While there is a warning, the steps are planned anew (advisor.pxd).
+# Turns a forecast, which footholds.pxd has bent to the ground, and the map into a tick's assessment:
+# each swing is checked (sweep.pxd, or landing_column.pxd for the `paper` checker and for swings
+# with no path), and the findings set the level (levels.pxd). While there is a warning, the steps
+# are planned anew (advisor.pxd).
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body

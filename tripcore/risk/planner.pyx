@@ -18,7 +18,7 @@ cdef enum:
 
 cdef float WANTED = 2.2             # standard deviations of margin; more is worth nothing
 cdef float WORST = -4
-cdef float ON_A_RIM = 1.2           # the least that the edge of a mat leaves: it is no cause to stop
+cdef float ON_A_RIM = 1.2           # the least that a mat's edge leaves: it is no cause to stop
 cdef float THIN_PRICE = 1.0         # for each squared standard deviation short of WANTED
 cdef float STEP_PRICE = 0.08        # for changing a step at all
 cdef float LANDING_SPREAD = 0.03    # m that a footprint yet to be made adds to the spread along

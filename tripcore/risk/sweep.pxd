@@ -5,8 +5,8 @@
 # is one unknown for the whole swing, tried at OFFSETS values. At each, the likeliest contact with
 # any column counts: more or higher columns can only raise the risk. A drop counts when a third of
 # the landed sole is over it, tried at as many landing spots. Heights count from the level that the
-# swing starts on, and the levels that it starts and lands on are no obstacles. The shoe passes under
-# an overhang, which counts where the leg comes.
+# swing starts on, and the levels that it starts and lands on are no obstacles. The shoe passes
+# under an overhang, which counts where the leg comes.
 from libc.stdint cimport uint32_t
 
 from tripcore.gait.forecast cimport Swing

@@ -161,8 +161,8 @@ cdef class Footprints:
         foot.peak_sink = max(foot.peak_sink, sink)
         # Some devices lower the foot, slowly, only once it has gone all the way.
         cdef float tread = foot.due_rise if foot.due_rise < foot.highest else 0
-        cdef bint down = rise - tread < RULES.down * min(
-            foot.highest - tread, RULES.over_tread if tread else foot.highest) + RULES.stir / 2 and (
+        cdef float above = min(foot.highest - tread, RULES.over_tread) if tread else foot.highest
+        cdef bint down = rise - tread < RULES.down * above + RULES.stir / 2 and (
             sink < RULES.creep + 2 * RULES.slow * foot.peak_sink + self.speed_noise)
         if apart(foot.point[ANKLE], foot.lingers) > (
                 RULES.creep * RULES.hover + RULES.sigmas * self.noise):

@@ -74,7 +74,7 @@ cdef void condition_step(Footstep* step, const Foot* foot, float elapsed, const 
         second += weight * beyond * beyond
         log_durations += weight * log_duration
     first /= total
-    # With no timing to go by, a foot that has nearly made its planned stride is taken to stop there.
+    # With no timing to go by, a foot is taken to stop where its plan says.
     step.stride = max(step.stride, gone) if foot.due_rise and spread < PLANNED else shortest + first
     step.duration = expf(log_durations / total)
     step.spread[ALONG] = sqrtf(max(second / total - first * first, <float>0) + <float>0.003 ** 2)

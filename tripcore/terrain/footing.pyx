@@ -35,9 +35,9 @@ cdef struct Rules:              # m
     float highest_camera        # ... above the floor
 
 cdef Rules RULES = Rules(
-    same_level=0.011, least_miss=0.005, mat_kept=0.8, nearness=0.2, floor_spread=0.015, ankle_spread=0.03,
-    unexpected=0.02, joining=0.06, highest_tie=0.62, ankle_gain=0.02, near_edge=0.15,
-    table=[0.4, 1.15], over_table=0.9, highest_camera=1.85)
+    same_level=0.011, least_miss=0.005, mat_kept=0.8, nearness=0.2, floor_spread=0.015,
+    ankle_spread=0.03, unexpected=0.02, joining=0.06, highest_tie=0.62, ankle_gain=0.02,
+    near_edge=0.15, table=[0.4, 1.15], over_table=0.9, highest_camera=1.85)
 
 cdef float BIN = 0.005
 
@@ -148,8 +148,9 @@ cdef double nearest_ground(PlaneFit plane, bint* in_doubt) noexcept nogil:
     for k in range(plane.level_count):
         level = &plane.levels[k]
         at_edge += level.near_edge >= RULES.near_edge
-        if (level.height < chosen.height if min(level.near_edge, chosen.near_edge) >= RULES.near_edge
-                else level.near_edge > chosen.near_edge):
+        if min(level.near_edge, chosen.near_edge) >= RULES.near_edge:
+            chosen = level if level.height < chosen.height else chosen
+        elif level.near_edge > chosen.near_edge:
             chosen = level
     floor, in_doubt[0] = chosen.height, at_edge == 0
     for k in range(plane.level_count):
@@ -255,7 +256,7 @@ cdef class Footing:
         self.in_doubt = False
         expected = nearest_ground(plane, &self.in_doubt) if isnan(floor) else -plane_z
         return likeliest_floor(plane, belt, NULL, expected, RULES.floor_spread,
-                               highest_step() if self.in_doubt == 0 else RULES.joining)
+                               RULES.joining if self.in_doubt else highest_step())
 
     cdef double by_kept_levels(self, PlaneFit plane, double floor) noexcept nogil:
         cdef const KeptLevel* kept

@@ -28,7 +28,7 @@ cdef bint is_of_flight(const Treads* treads, int index) noexcept nogil:
 
 
 cdef int next_edge(const Treads* treads) noexcept nogil:
-    """The tread beyond it, or -1. Things on the ground are looked past, if it goes on behind them."""
+    """The tread beyond it, or -1. Things that stand on the ground are looked past."""
     cdef int own = max(tread_at(treads, 0), 0), index
     cdef float height = treads.each[own].height, rise
     for index in range(own + 1, treads.count):

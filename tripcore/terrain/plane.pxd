@@ -1,4 +1,4 @@
-# The level surfaces in a frame, and from them its tilt, from about a thousand probes of the samples.
+# The level surfaces in a frame, and from them its tilt, from about a thousand probes.
 #
 # The tilt comes first, from the probes' own slopes, which all levels share: so no plane is laid
 # slantwise across a step. Then robust least squares on the commonest height within a step of the

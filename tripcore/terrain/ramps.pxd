@@ -1,9 +1,9 @@
 # The slope of the ground underfoot, and where it next changes.
 #
 # The map takes ramps for floor, and a pose's tilt errs by a degree or more, so neither tells a
-# slope. A change of slope does show within each frame, whatever the pose: it is fitted to the relief
-# ahead, followed until the wearer gets there, and then added to the slope underfoot. The heights of
-# the footprints correct that.
+# slope. A change of slope does show within each frame, whatever the pose: it is fitted to the
+# relief ahead, followed until the wearer gets there, and then added to the slope underfoot. The
+# heights of the footprints correct that.
 from tripcore.terrain.plane cimport PlaneFit
 from tripcore.terrain.relief cimport Relief
 from tripcore.terrain.viewpoint cimport Viewpoint

@@ -21,7 +21,7 @@ cdef Rules RULES = Rules(farthest=2.7, steepest=0.26, near_side=0.3, far_side=0.
                          most=15)
 cdef float TRIAL = 0.04         # m between the places that are tried for a bend
 cdef float POSE_GAIN = 0.1, SLOW_GAIN = 0.02
-# A plane that turns by more than a pose errs may be past a bend that was not seen, up to so far ahead.
+# A plane that turns by more than a pose errs may be past an unseen bend, up to NEAR ahead.
 cdef float POSE_SLOPE = 0.02, MOST_TURN = 0.12, NEAR = 0.95, TURN_SIGMAS = 10
 
 cdef struct Points:             # straight ahead of the camera, above the fitted floor; m
@@ -81,7 +81,7 @@ cdef float less_line(const Points* points, float* values, float* line) noexcept 
 
 
 cdef float explained(const Points* points, float* shape, float* line, float* size) noexcept nogil:
-    """The chi squared that `size` times this shape takes off the points, which have lost their line."""
+    """The chi squared that `size` times this shape takes off the points, less their line."""
     cdef float squares = less_line(points, shape, line), shared = 0
     cdef int k
     for k in range(points.count):
@@ -125,7 +125,7 @@ cdef bint fit_bend(Points* points, Fit* out) noexcept nogil:
             if squares > best:
                 best, length, out.start, out.change = squares, end - start, start, change
                 out.near_slope = line[1] - out.change * own[1]
-                out.height = line[0] - out.change * own[0] + out.near_slope * (start - points.middle)
+                out.height = line[0] - change * own[0] + out.near_slope * (start - points.middle)
             end -= RULES.near_side
         start += TRIAL
     return (length >= RULES.far_side and out.start > points.x[0] + RULES.near_side

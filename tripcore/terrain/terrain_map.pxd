@@ -3,6 +3,7 @@
 #   samples  thin and clean the image          legs      take the wearer out
 #   plane    correct height, pitch and roll    survey    a height for each column, above the relief
 #   footing  anchor it at the feet             evidence  weigh it against the grid's memory
+#   ramps    the slope underfoot and ahead     hidden    under overhangs, and down drops
 from libc.stdint cimport uint32_t
 
 from tripcore.body cimport Body

@@ -69,7 +69,8 @@ cdef void find_treads(const Columns* columns, const Lane* lane, Treads* out) noe
         height = profile.heights[bin_]
         if isnan(height):
             hidden += profile.drops[bin_] < 0
-            if hidden < HIDDEN_BINS or tread == NULL or profile.drops[bin_] > tread.height - SAME_TREAD:
+            if (hidden < HIDDEN_BINS or tread == NULL
+                    or profile.drops[bin_] > tread.height - SAME_TREAD):
                 continue
             first, agreeing, mean = bin_, 0, profile.drops[bin_]
             if not tread.seen:
@@ -87,8 +88,8 @@ cdef void find_treads(const Columns* columns, const Lane* lane, Treads* out) noe
             mean = height if agreeing == 1 else mean + (height - mean) / agreeing
             if agreeing < LEAST_BINS:
                 continue
-        if tread != NULL and not tread.seen and mean < (tread - 1).height - SAME_TREAD:  # its bottom shows
-            tread[0] = Tread(tread.start, bin_ + 1, mean, agreeing)
+        if tread != NULL and not tread.seen and mean < (tread - 1).height - SAME_TREAD:
+            tread[0] = Tread(tread.start, bin_ + 1, mean, agreeing)  # the drop's bottom shows
         elif out.count < MAX_TREADS:
             out.each[out.count] = Tread(first, bin_ + 1, mean, agreeing)
             if tread:

@@ -9,8 +9,8 @@ from tripcore import Level, Reason
 from tripcore.codes import BODY_FAULTS, GROUND_FAULTS
 from tripcore_cli.drawing import SIDES
 from tripcore_cli.report.gait import gait_figures
-from tripcore_cli.report.history import Event
 from tripcore_cli.report.ground import ground_stretches
+from tripcore_cli.report.history import Event
 from tripcore_cli.report.timeline import Episode, Timeline
 
 SLOT = 1 / 60

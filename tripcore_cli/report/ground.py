@@ -9,6 +9,7 @@ from tripcore.series import runs
 from tripcore_cli.report.timeline import Timeline
 
 SHORTEST = 0.3  # s for which a kind must last
+SIZES = ("rise", "run", "slope")
 
 
 def ground_stretches(timeline: Timeline) -> list[dict[str, Any]]:
@@ -16,7 +17,7 @@ def ground_stretches(timeline: Timeline) -> list[dict[str, Any]]:
     ground, seconds, found = timeline.verdicts["ground"], timeline.now - timeline.now[0], []
     for kind in (kind for kind in Ground if kind > Ground.LEVEL):
         for first, end in zip(*runs(ground["kind"] == kind), strict=True):
-            sizes = {name: float(np.median(ground[name][first:end])) for name in ground.dtype.names}
+            sizes = {name: float(np.median(ground[name][first:end])) for name in SIZES}
             stretch = {name: None if np.isnan(size) else size for name, size in sizes.items()} | {
                 "kind": kind.name,
                 "distance": float(ground["distance"][first]),
