@@ -86,4 +86,5 @@ def full_verdict():
         "command_number": 77,
         "command_accepted": 1,
         "plan": 9,
+        "ground": {"kind": 4, "distance": 0.5, "rise": 0.17, "run": 0.28, "slope": 0.6},
     }

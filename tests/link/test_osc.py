@@ -103,6 +103,7 @@ def test_a_verdict_as_osc():
 def test_no_verdict_is_unknown_with_no_advice():
     sent = said(Feedback(), Reading())
     assert all(math.isnan(sent.pop(f"{foot}/free_length")[0]) for foot in ("left", "right"))
+    assert sent.pop("ground")[0] == 0
     assert sent == {
         "level": [0], "stop": [0], "left/advice": [0, 0, 0], "right/advice": [0, 0, 0],
         "plan": [0, 0],

@@ -14,7 +14,7 @@ from firmware_sim.walks.climbing import climbing_walk
 from tests.stepping.wearer import EVEN, Wearer
 from tripcore import Ground, Level, Reason
 
-PLANNED, UNPLANNED = Setup(planned=True), Setup()
+PLANNED, UNPLANNED = Setup(planned=True, true_pose=True), Setup(true_pose=True)
 
 
 def taken(way, setups, *boxes, pattern="alternating", built=None):

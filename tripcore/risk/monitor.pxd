@@ -1,4 +1,4 @@
-# Turns a forecast, which footholds.pxd has bent to the ground, and the map into a tick's assessment:
+# Turns a forecast, which footholds.pxd has bent to the ground, and the map into an assessment:
 # each swing is checked (sweep.pxd, or landing_column.pxd for the `paper` checker and for swings
 # with no path), and the findings set the level (levels.pxd). While there is a warning, the steps
 # are planned anew (advisor.pxd).

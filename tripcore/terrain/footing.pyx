@@ -238,7 +238,7 @@ cdef class Footing:
         step = self.level_underfoot(wearer, heading, grid)
         self.rebased = step != 0
         if self.rebased:
-            grid.rebase(step)
+            grid.rebase(step, plane.camera.position)
             self.floor_z += step
             shift_levels(self.levels, step)
         return floor + step

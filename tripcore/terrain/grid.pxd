@@ -32,7 +32,8 @@ cdef class ColumnGrid:
     # Columns of which nothing was ever measured become floor, with no weight against a frame.
     cdef void confirm_around(self, const double* place, double radius) noexcept nogil
     # The level `height` above the floor becomes the floor, and the others keep their distances.
-    cdef void rebase(self, double height) noexcept nogil
+    # Far from `place`, the relief may have followed a low step, so what is there is forgotten.
+    cdef void rebase(self, double height, const double* place) noexcept nogil
 
 
 cdef union Bits:

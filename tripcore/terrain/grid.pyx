@@ -11,6 +11,12 @@ from tripcore.terrain.columns cimport (ASSUMED_FLOOR, FLOOR, MAP_SIDE, MAT_MM, R
 cdef float SAME_LEVEL = 0.015   # m from a new floor, within which a column is part of it
 cdef float CLEAR_DROP = 0.05    # m below it, from which an unsounded column is still a drop
 cdef float MOST_LIFT = 0.05
+cdef int NEAR_CELLS = 45
+
+
+cdef inline int apart(int line, int other) noexcept nogil:
+    """In cells, the short way round the window."""
+    return min((line - other) & (MAP_SIDE - 1), (other - line) & (MAP_SIDE - 1))
 
 
 cdef class ColumnGrid:
@@ -80,13 +86,17 @@ cdef class ColumnGrid:
                         and self.cells.state[index] == UNSEEN and self.cells.spread[index] == 0):
                     self.cells.state[index] = FLOOR
 
-    cdef void rebase(self, double height) noexcept nogil:
+    cdef void rebase(self, double height, const double* place) noexcept nogil:
         cdef Cells* cells = &self.cells
         cdef bint mat = fabs(height) < 0.001 * MAT_MM, unsounded
         cdef float top
-        cdef int k, state
+        cdef int k, state, x = cell_of(place[0]), y = cell_of(place[1])
+        cdef int reach = NEAR_CELLS if fabs(height) < CLEAR_DROP else MAP_SIDE
         for k in range(MAP_CELLS):
             state = cells.state[k]
+            if state and max(apart(k // MAP_SIDE, x), apart(k, y)) > reach:
+                self.forget(k, 1)
+                continue
             if state == UNSEEN or state == FLOOR and mat:  # a mat's far part may pass for floor
                 cells.spread[k] *= state
                 cells.lift[k] = cells.top[k] = cells.change[k] = 0

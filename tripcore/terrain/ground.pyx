@@ -9,6 +9,7 @@ from tripcore.terrain.treads cimport (Lane, Tread, Treads, find_treads, holds_a_
 
 cdef struct Rules:              # m
     float behind, ahead         # of the toe, that are looked at
+    float overlap               # of the toe and an edge that is still ahead
     float half_width            # of the lane, and
     float aside                 # from its middle to the narrow lanes that show an edge's width
     float least_step, highest_step
@@ -17,8 +18,9 @@ cdef struct Rules:              # m
     float alike                 # rises of one flight
     int averaged                # stairs
 
-cdef Rules RULES = Rules(behind=0.6, ahead=2.1, half_width=0.12, aside=0.24, least_step=0.04,
-                         highest_step=0.3, least_seen=0.6, least_stair=0.05, alike=0.05, averaged=3)
+cdef Rules RULES = Rules(
+    behind=0.6, ahead=2.1, overlap=0.06, half_width=0.12, aside=0.24, least_step=0.04,
+    highest_step=0.3, least_seen=0.6, least_stair=0.05, alike=0.05, averaged=3)
 
 
 cdef bint is_of_flight(const Treads* treads, int index) noexcept nogil:
@@ -29,7 +31,7 @@ cdef bint is_of_flight(const Treads* treads, int index) noexcept nogil:
 
 cdef int next_edge(const Treads* treads) noexcept nogil:
     """The tread beyond it, or -1. Things that stand on the ground are looked past."""
-    cdef int own = max(tread_at(treads, 0), 0), index
+    cdef int own = max(tread_at(treads, -RULES.overlap), 0), index
     cdef float height = treads.each[own].height, rise
     for index in range(own + 1, treads.count):
         rise = treads.each[index].height - height
