@@ -42,6 +42,15 @@ cdef void move_forecast(Forecast* forecast, double x, double y) noexcept nogil:
         swing.landing[1] += y
 
 
+cdef void copy_forecast(const Forecast* forecast, Forecast* out) noexcept nogil:
+    """Only the swings that are in use."""
+    cdef int i
+    out.time, out.reasons = forecast.time, forecast.reasons
+    out.count, out.others.count = forecast.count, forecast.others.count
+    for i in range(forecast.count + forecast.others.count):
+        swing_of(out, i)[0] = swing_of(forecast, i)[0]
+
+
 cdef bint is_well_formed(const Forecast* forecast) noexcept nogil:
     """Its indices are in range, even if it comes from a damaged recording."""
     cdef const Swing* swing
@@ -314,7 +323,7 @@ cdef class Core:
         if stepping:
             self.stepper.forecast(&self.forecast, &self.judged, &self.judged.others)
         else:
-            self.judged = self.forecast
+            copy_forecast(&self.forecast, &self.judged)
         if self.monitor.paper:
             return self.judged.reasons
         for foot in range(2):

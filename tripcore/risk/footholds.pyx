@@ -20,7 +20,8 @@ cdef struct Rules:              # m
     float ramp                  # slope of the steepest that may have gone unnoticed
     float passing               # beyond the leading ankle, from which a foot goes to the next tread
     float clearance             # over an edge: the most that is counted on
-    float berth                 # before and after an edge, over which it is kept
+    float berth                 # before an edge, from which it is kept, and
+    float shadow                # ... behind one, where the map may hold stray samples
     float touch                 # by which a shoe may seem to reach into a riser, and still fit
     float spread                # of a landing that a tread confines
     float shown                 # above a tread or below an edge, at which a foot shows its intent
@@ -28,7 +29,7 @@ cdef struct Rules:              # m
 
 cdef Rules RULES = Rules(
     least_step=0.04, highest_step=0.3, same_level=0.022, ramp=0.09, passing=0.1, clearance=0.04,
-    berth=0.04, touch=0.005, spread=0.01, shown=0.015, unexplained=0.12)
+    berth=0.04, shadow=0.09, touch=0.005, spread=0.01, shown=0.015, unexplained=0.12)
 
 cdef struct Footprint:
     double ankle[3]
@@ -136,7 +137,7 @@ cdef void climb(Step* step, const Foothold* hold, float clearance) noexcept nogi
     cdef int point, index
     for point in range(PATH_POINTS):
         front = swing.path[ALONG][min(point + 1, <int>LAST)] + step.toe + RULES.berth
-        back = swing.path[ALONG][max(point - 1, 0)] + step.heel - RULES.berth
+        back = swing.path[ALONG][max(point - 1, 0)] + step.heel - RULES.shadow
         ground = low
         for index in range(step.treads.count):
             tread = &step.treads.each[index]
@@ -170,7 +171,7 @@ cdef void fit(Step* step, Foothold* hold) noexcept nogil:
     # A shoe that is already over its tread can do no more than touch the riser.
     cdef float gap = -RULES.same_level if step.swing.under_way else -RULES.touch
     if hold.end < hold.start and stride + step.heel > tread.start + gap:
-        hold.riser[:] = [tread.start - RULES.berth, tread.start + 2.25 * RULES.berth]
+        hold.riser[:] = [tread.start - RULES.berth, tread.start + RULES.shadow]
     elif hold.end > hold.start and is_stair(&step.treads, index) and (
             stride + step.toe < tread.end - gap):
         hold.riser[:] = [tread.end - 1.5 * RULES.berth, INFINITY]

@@ -29,8 +29,6 @@ cdef inline bint any_hazard(uint64_t states) noexcept nogil:
 cdef inline bint is_speck(const Columns* columns, int32_t i, int32_t j) noexcept nogil:
     """One or two low columns by themselves are noise, which a still camera cannot average out."""
     cdef int own = column_index(i, j), alike = 0, x, y
-    if not -SPECK_MM < columns.top_mm[own] < SPECK_MM:
-        return False
     for x in range(-1, 2):
         for y in range(-1, 2):
             alike += columns.state[column_index(i + x, j + y)] == columns.state[own]
@@ -51,6 +49,13 @@ cdef inline bint is_edge(const Columns* columns, int32_t i, int32_t j, float x,
     return (is_lower(columns, i, j, -EDGE * x, -EDGE * y)
             or is_lower(columns, i, j, -EDGE * y, EDGE * x)
             or is_lower(columns, i, j, EDGE * y, -EDGE * x))
+
+
+cdef bint is_ground(const Columns* columns, int32_t i, int32_t j, float x, float y) noexcept nogil:
+    """Of a low column: noise, the top of a mat or the floor beyond one."""
+    cdef int top = columns.top_mm[column_index(i, j)]
+    return (-SHALLOW_MM <= top < 0 or 0 < top <= MAT_MM and not is_edge(columns, i, j, x, y)
+            or is_speck(columns, i, j))
 
 
 cdef inline float underside_of(uint32_t voxels) noexcept nogil:
@@ -82,7 +87,8 @@ cdef void gather(const Columns* columns, const Strip* strip, bint floor_too,
     cdef int32_t i, j, word, index
     cdef float along, across
     cdef uint64_t states
-    cdef bint low
+    cdef bint rim
+    cdef Strip bounds = strip[0]  # a local cannot overlap the output
     cdef int count = 0, top, least = FLOOR if floor_too else RAISED
     for i in range(first[0], last[0] + 1):
         for word in range(first[1] & ~7, last[1] + 1, 8):  # aligned, so that none wraps
@@ -91,23 +97,24 @@ cdef void gather(const Columns* columns, const Strip* strip, bint floor_too,
                 continue
             for j in range(max(word, first[1]), min(word + 7, last[1]) + 1):
                 index = column_index(i, j)
+                if columns.state[index] < least:
+                    continue
                 along = corner[0] + CELL * ((i - first[0]) * x + (j - first[1]) * y)
                 across = corner[1] + CELL * ((j - first[1]) * x - (i - first[0]) * y)
-                if not (columns.state[index] >= least and count < MAX_CELLS
-                        and strip.along[0] <= along < strip.along[1]
-                        and strip.across[0] <= across < strip.across[1]):
+                if not (bounds.along[0] <= along < bounds.along[1] and count < MAX_CELLS
+                        and bounds.across[0] <= across < bounds.across[1]):
                     continue
-                top = columns.top_mm[index]
-                low = 0 < top <= MAT_MM
-                if top and (-SHALLOW_MM <= top < 0 or low and not is_edge(columns, i, j, x, y)
-                            or is_speck(columns, i, j)):
-                    if not floor_too:
-                        continue
-                    top = 0
-                low &= top <= THIN_MM or not is_lower(columns, i, j, MAT_DEPTH * x, MAT_DEPTH * y)
+                top, rim = columns.top_mm[index], False
+                if -SPECK_MM < top < SPECK_MM and top:
+                    if is_ground(columns, i, j, x, y):
+                        if not floor_too:
+                            continue
+                        top = 0
+                    rim = 0 < top <= THIN_MM or 0 < top <= MAT_MM and not is_lower(
+                        columns, i, j, MAT_DEPTH * x, MAT_DEPTH * y)
                 out.cells[count] = Cell(along, across, top * <float>0.001,
                                         columns.spread_mm[index] * <float>0.001,
-                                        underside_of(columns.occupancy[index]), low)
+                                        underside_of(columns.occupancy[index]), rim)
                 count += 1
     out.count = count
 

@@ -13,6 +13,7 @@ cdef enum:
     EDGE_BINS = 4               # over which the map may blur an edge
 
 cdef float BIN = 1.0 / CELLS_PER_METRE
+cdef float[LOOKS] ORDER = [0, -0.5, 0.5, -1, 1]     # of the looks, in half widths
 cdef float SAME_TREAD = 0.025   # m; a rug is part of the floor
 cdef float DILATION = 0.016     # m by which the higher of two levels grows in the map
 cdef float FLAT = 0.015         # m, within which the heights of a new tread agree
@@ -25,24 +26,28 @@ cdef struct Profile:
 cdef void read_profile(const Columns* columns, const Lane* lane, int count,
                        Profile* out) noexcept nogil:
     cdef float looks[LOOKS]
-    cdef float along, left, x = lane.direction[0], y = lane.direction[1]
-    # In cells from a corner outside the window, so that truncation rounds down.
+    cdef float along, x = lane.direction[0], y = lane.direction[1]
+    cdef float starts[LOOKS][2]     # in cells from a corner outside the window, to round down
     cdef int i0 = cell_of(lane.origin[0]) - MAP_SIDE, j0 = cell_of(lane.origin[1]) - MAP_SIDE
-    cdef float first_i = lane.origin[0] * CELLS_PER_METRE - i0
-    cdef float first_j = lane.origin[1] * CELLS_PER_METRE - j0
-    cdef int bin_, look, i, j
+    cdef int bin_, look, i, j, floors
+    for look in range(LOOKS):
+        along = (lane.left + lane.half_width * ORDER[look]) / BIN
+        starts[look][0] = lane.origin[0] * CELLS_PER_METRE - i0 - along * y
+        starts[look][1] = lane.origin[1] * CELLS_PER_METRE - j0 + along * x
     for bin_ in range(count):
-        along = lane.along[0] / BIN + bin_ + <float>0.5
-        out.drops[bin_] = 0
+        along, floors = lane.along[0] / BIN + bin_ + <float>0.5, 0
+        out.heights[bin_] = out.drops[bin_] = 0
         for look in range(LOOKS):
-            left = (lane.left + lane.half_width * (look - LOOKS // 2) / (LOOKS // 2)) / BIN
-            i = i0 + <int>(first_i + along * x - left * y)
-            j = j0 + <int>(first_j + along * y + left * x)
+            i, j = i0 + <int>(starts[look][0] + along * x), j0 + <int>(starts[look][1] + along * y)
             looks[look] = height_of(columns, i, j)
-            if (look == LOOKS // 2 and in_window(columns, i, j)
+            floors += looks[look] == 0
+            if floors > LOOKS // 2:
+                break
+            if (look == 0 and isnan(looks[0]) and in_window(columns, i, j)
                     and columns.state[column_index(i, j)] == SUNKEN):
                 out.drops[bin_] = <float>0.001 * columns.top_mm[column_index(i, j)]
-        out.heights[bin_] = median_seen(looks, LOOKS)
+        else:
+            out.heights[bin_] = median_seen(looks, LOOKS)
 
 
 cdef float edge_between(const Profile* profile, int last, int first, float near,
