@@ -16,7 +16,7 @@ cdef enum:
     LEAST_PROBES = 4
     SEEN_PROBES = 12            # on the floor itself, for it to be measured directly
     NEAREST_PROBES = 120        # which come first
-    KEPT_FRAMES = 200
+    KEPT_FRAMES = 60
 
 cdef struct Rules:              # m
     float same_level

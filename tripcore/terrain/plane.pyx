@@ -13,6 +13,7 @@ cdef enum:
     LEAST_INLIERS = 24
     BINS = 512
     LEVEL_BINS = 3              # to each side of a level, that hold its probes
+    FAR_BINS = 10               # ... or failing that, of one far below the plane
     LEVEL_PROBES = 14
 
 cdef enum:                      # weighted sums of the normal equations
@@ -25,6 +26,7 @@ cdef double LEAST_GATE = 0.005, FIRST_GATE = 0.007, WIDEST_GATE = 0.025     # m
 cdef double GATE_SIGMAS = 3.3
 cdef double TILT_STIFFNESS = 0.02   # holds the slope where the inliers are too close to give one
 cdef double TILT_MEMORY = 0.5       # the last frame's slope counts as much as a few treads
+cdef double KNOWN_TRUST = 0.15      # in their heights; more would keep an error of tilt for good
 cdef double KNOWN_SHARE = 0.3       # of the probes, that must lie on the known levels
 cdef double SHORT = 0.13            # m, standard deviation of a surface too short to give the tilt
 cdef float OUT_OF_REACH = 0.001     # the weight of a surface more than a step from the feet
@@ -116,13 +118,13 @@ cdef vectorised gather_sums(const Probes* probes, Plane plane, float gate,
         out[k] = total(sums[k])
 
 
-cdef inline void add_moments(Moments* m, const double* s) noexcept nogil:
+cdef inline void add_moments(Moments* m, const double* s, double share) noexcept nogil:
     if s[ONE] > 0:
-        m.xx += s[XX] - s[X] * s[X] / s[ONE]
-        m.yy += s[YY] - s[Y] * s[Y] / s[ONE]
-        m.xy += s[XY] - s[X] * s[Y] / s[ONE]
-        m.xz += s[XZ] - s[X] * s[Z] / s[ONE]
-        m.yz += s[YZ] - s[Y] * s[Z] / s[ONE]
+        m.xx += share * (s[XX] - s[X] * s[X] / s[ONE])
+        m.yy += share * (s[YY] - s[Y] * s[Y] / s[ONE])
+        m.xy += share * (s[XY] - s[X] * s[Y] / s[ONE])
+        m.xz += share * (s[XZ] - s[X] * s[Z] / s[ONE])
+        m.yz += share * (s[YZ] - s[Y] * s[Z] / s[ONE])
 
 
 cdef inline void turn(Plane* plane, Moments m, double stiffness, double* along) noexcept nogil:
@@ -169,13 +171,14 @@ cdef bint fit_known(const Probes* probes, const Expected* expected, double camer
     plane[0] = Plane(expected.floor_z - camera_z, expected.slope[0], expected.slope[1])
     for _round in range(5):
         memset(s, 0, sizeof(s))
-        for k in range(expected.count):
-            gather_level(probes, plane[0], expected.heights[k], gate, own, s)
-        if s[INLIERS] < LEAST_INLIERS:
-            return False
         m = Moments(0, 0, 0, TILT_MEMORY * (expected.slope[0] - plane.slope_x),
                     TILT_MEMORY * (expected.slope[1] - plane.slope_y))
-        add_moments(&m, s)
+        for k in range(expected.count):
+            gather_level(probes, plane[0], expected.heights[k], gate, own, s)
+            add_moments(&m, own, 1 - KNOWN_TRUST)
+        if s[INLIERS] < LEAST_INLIERS:
+            return False
+        add_moments(&m, s, KNOWN_TRUST)
         turn(plane, m, TILT_MEMORY, along)
         plane.height += mean_miss(s, along)
         gate = min(gate_for(s), max(widest, FIRST_GATE))
@@ -199,7 +202,7 @@ cdef bint refine(const Probes* probes, Plane* plane, Level* levels, int count,
         memset(all_, 0, sizeof(all_))
         for k in range(count):
             gather_level(probes, plane[0], levels[k].height, gate, s[k], all_)
-            add_moments(&m, s[k])
+            add_moments(&m, s[k], 1)
         if s[0][INLIERS] < LEAST_INLIERS:
             return False
         shortest[0] = sqrt(max((m.xx + m.yy) / 2 - hypot((m.xx - m.yy) / 2, m.xy), 0) / all_[ONE])
@@ -218,7 +221,8 @@ cdef int add_levels(const Probes* probes, const Plane* plane, Level* levels) noe
     cdef float depths[BINS]
     cdef float weights[BINS]
     cdef float depth, height, weight
-    cdef int count = 1, k, bin_, own, beside, best, winner
+    cdef int count = 1, k, bin_, own, beside, best, winner, reach, half = 0
+    cdef bint wide = False
     memset(below, 0, sizeof(below))
     memset(depths, 0, sizeof(depths))
     memset(weights, 0, sizeof(weights))
@@ -233,19 +237,25 @@ cdef int add_levels(const Probes* probes, const Plane* plane, Level* levels) noe
         below[k + 1] += below[k]
     while count < MAX_LEVELS:
         best = winner = 0
-        for bin_ in range(2 * LEVEL_BINS, BINS - 2 * LEVEL_BINS):
-            own = below[bin_ + LEVEL_BINS] - below[bin_ - LEVEL_BINS]
+        for bin_ in range(2 * FAR_BINS, BINS - 2 * FAR_BINS):
+            # A tilt that was fitted to a table spreads the floor's probes over more heights.
+            reach = FAR_BINS if wide and bin_ * BIN + plane.height > highest_step() else LEVEL_BINS
+            own = below[bin_ + reach] - below[bin_ - reach]
             if own < max(best + 1, <int>LEVEL_PROBES):
                 continue
-            beside = below[bin_ + 2 * LEVEL_BINS] - below[bin_ - 2 * LEVEL_BINS] - own
+            beside = below[bin_ + 2 * reach] - below[bin_ - 2 * reach] - own
             for k in range(count):
-                own *= fabsf(bin_ * BIN + plane.height + levels[k].height) > LEVELS_APART
+                own *= fabsf(bin_ * BIN + plane.height + levels[k].height) > (
+                    LEVELS_APART * reach / LEVEL_BINS)
             if own > PROMINENCE * beside:
-                best, winner = own, bin_
+                best, winner, half = own, bin_, reach
         if not best:
-            break
+            if wide:
+                break
+            wide = True
+            continue
         height = weight = 0
-        for bin_ in range(winner - LEVEL_BINS, winner + LEVEL_BINS):
+        for bin_ in range(winner - half, winner + half):
             height, weight = height - depths[bin_], weight + weights[bin_]
         levels[count] = Level(height / weight - plane.height, weight, 0)
         count += 1
