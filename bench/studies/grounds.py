@@ -7,8 +7,7 @@ The truth comes from the scene and the generated walk alone.
 
 import argparse
 from collections import defaultdict
-from dataclasses import replace
-from types import SimpleNamespace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,10 +21,15 @@ SETUPS = {"planned": Setup(planned=True), "no plan": Setup()}
 NAMED_BY, DOWN_BY = 1.0, 0.5  # m from the first edge
 
 
-def filmed(staged, video, setups=None):
-    """The camera is aimed while the wearer stands, so its tilt allows for the trunk's lean."""
-    lean = np.degrees(staged.stepped.gait.lean) * video.aimed
-    mounted = replace(video.video, degrees_down=video.video.degrees_down - lean)
+@dataclass(frozen=True)
+class Camera:
+    video: Video
+    aimed: bool  # while the wearer stands, so that its tilt allows for the trunk's lean
+
+
+def filmed(staged, camera, setups=None):
+    lean = np.degrees(staged.stepped.gait.lean) * camera.aimed
+    mounted = replace(camera.video, degrees_down=camera.video.degrees_down - lean)
     return play(staged.trial, setups or list(SETUPS.values()), mounted)
 
 
@@ -55,9 +59,9 @@ def measures(staged, run, kind):
                 yield "run, mm", 1000 * abs(run_ - ground.run)
 
 
-def taking(kind, seed, video):
+def taking(kind, seed, camera):
     staged = grounds.taking(kind, seed)
-    runs = filmed(staged, video)
+    runs = filmed(staged, camera)
     yield from measures(staged, runs[1], kind)
     ground, steps = staged.ground, staged.stepped.steps
     if isinstance(ground, Ramp):
@@ -72,22 +76,21 @@ def taking(kind, seed, video):
             yield f"{name}: clear, %", 100 * (run.log["level"][trigger] == Level.CLEAR)
 
 
-def meeting(staged, video):
-    for name, run in zip(SETUPS, filmed(staged, video), strict=True):
+def meeting(staged, camera):
+    for name, run in zip(SETUPS, filmed(staged, camera), strict=True):
         trigger, _ = run.rows_of(staged.last)
         yield f"{name}: clear, %", 100 * (run.log["level"][trigger] == Level.CLEAR)
         yield f"{name}: warned, %", 100 * (run.log["level"][trigger] >= Level.CAUTION)
-        yield f"{name}: stop, %", 100 * run.log["stop"][trigger]
 
 
-def rug(_, seed, video):
+def rug(_, seed, camera):
     staged = grounds.onto_a_rug(seed)
     walk = staged.stepped.walk
     rear = np.minimum(walk.left_ankle[:, 0], walk.right_ankle[:, 0]) + HEEL
     both_on = next(
         s.lands for s in staged.stepped.steps if np.interp(s.lands, walk.t, rear) > staged.ground.x
     )
-    for name, run in zip(SETUPS, filmed(staged, video), strict=True):
+    for name, run in zip(SETUPS, filmed(staged, camera), strict=True):
         warned = run.log["level"] >= Level.CAUTION
         yield f"{name}: stop, %", 100 * run.log["stop"].any()
         yield f"{name}: not level, %", 100 * (run.log["ground"][:, 0] > Ground.LEVEL).any()
@@ -95,9 +98,9 @@ def rug(_, seed, video):
         yield f"{name}: warned on it, %", 100 * warned[walk.t > both_on].any()
 
 
-def furniture(_, seed, video):
+def furniture(_, seed, camera):
     staged = grounds.among_furniture(seed)
-    (run,) = filmed(staged, video, [Setup()])
+    (run,) = filmed(staged, camera, [Setup()])
     starts = run.walk.t.searchsorted([step.lifts for step in staged.stepped.steps])
     for rows in np.split(np.arange(len(run.log)), starts[1:]):
         yield (
@@ -109,11 +112,11 @@ def furniture(_, seed, video):
 PARTS = {
     "taking": (taking, grounds.KINDS),
     "blundering": (
-        lambda kind, seed, video: meeting(grounds.blundering(kind, seed), video),
+        lambda kind, seed, camera: meeting(grounds.blundering(kind, seed), camera),
         (*grounds.KINDS[:4], "deep drop"),
     ),
     "faults": (
-        lambda fault, seed, video: meeting(grounds.taking("stairs up", seed, fault), video),
+        lambda fault, seed, camera: meeting(grounds.taking("stairs up", seed, fault), camera),
         ("taller", "object"),
     ),
     "rugs": (rug, ("rug",)),
@@ -133,13 +136,13 @@ def main():
     parser.add_argument("--seeds", action="store_true", help="list each trial's means")
     options = parser.parse_args()
     video = replace(Video() if options.large else SMALL_VIDEO, degrees_down=options.tilt)
-    video = SimpleNamespace(video=video, aimed=not options.on_pelvis)
+    camera = Camera(video, aimed=not options.on_pelvis)
     for part in options.parts:
         score, kinds = PARTS[part]
         for number, kind in enumerate(kinds):
             values, first = defaultdict(dict), options.seed + number * options.trials
             for seed in range(first, first + options.trials * (options.only in kind)):
-                for name, value in score(kind, seed, video):
+                for name, value in score(kind, seed, camera):
                     values[name].setdefault(seed, []).append(value)
             for name, by_seed in values.items():
                 each = np.concatenate(list(by_seed.values()))

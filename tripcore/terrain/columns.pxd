@@ -59,10 +59,6 @@ cdef inline float height_of(const Columns* columns, int32_t i, int32_t j) noexce
     return <float>0.001 * columns.top_mm[index]
 
 
-cdef inline float height_at(const Columns* columns, double x, double y) noexcept nogil:
-    return height_of(columns, cell_of(x), cell_of(y))
-
-
 cdef inline float median_seen(float* heights, int count) noexcept nogil:
     """NaN unless a third of them were seen. It sorts them."""
     cdef int seen = 0, k, place

@@ -136,6 +136,7 @@ cdef inline void publish(Cells* cells, Py_ssize_t first, const int* states) noex
         cells.state[first + k] = <uint8_t>states[k]
         cells.top_mm[first + k] = <int16_t>tops[k]
         cells.spread_mm[first + k] = <uint8_t>spreads[k]
+        cells.underside[first + k] = <uint8_t>(undersides[k] * (states[k] == RAISED))
 
 
 cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,
@@ -185,8 +186,7 @@ cdef void weigh(ColumnGrid grid, Survey survey) noexcept nogil:
     for k in range(survey.run_count):
         run = &survey.runs[k]
         survey.sight(run, &grid.cells, &sighted)
-        if holds(grid, run, RAISED):
-            look_under(&grid.cells, survey, run, &sighted)
+        look_under(&grid.cells, survey, run, &sighted)
         update(&grid.cells, run.index, run.count & -ROLL_STEP, &sighted.height[SIDE_CELLS],
                sighted.noise, sighted.least_drop, survey.pattern.likeness, rules)
         if holds(grid, run, RAISED):

@@ -4,7 +4,8 @@ from libc.math cimport INFINITY, NAN, exp, fabs, fabsf, hypot, isfinite, isnan, 
 from libc.string cimport memset
 
 from tripcore.body cimport Body
-from tripcore.terrain.columns cimport MAT_MM, Columns, height_around, height_at
+from tripcore.terrain.columns cimport (CELLS_PER_METRE, MAP_SIDE, MAT_MM, Columns, height_around,
+                                       height_of)
 from tripcore.terrain.grid cimport MAP_CELLS, ColumnGrid
 from tripcore.terrain.legs cimport lowest_ankle, usual_ankle_height
 from tripcore.terrain.plane cimport (MAX_LEVELS, MAX_PROBES, Expected, Level, PlaneFit, Probes,
@@ -46,8 +47,16 @@ cdef struct Votes:              # for floors in bins about the expected one
     int members[BINS]
 
 
+cdef inline float mapped_under(PlaneFit plane, const Columns* columns, int k) noexcept nogil:
+    """Counted from a corner outside the window, so that truncation rounds down."""
+    cdef int i = columns.first[0] - MAP_SIDE, j = columns.first[1] - MAP_SIDE
+    cdef double x = (plane.camera.position[0] + plane.probes.x[k]) * CELLS_PER_METRE - i
+    cdef double y = (plane.camera.position[1] + plane.probes.y[k]) * CELLS_PER_METRE - j
+    return height_of(columns, i + <int>x, j + <int>y)
+
+
 cdef inline void vote(Votes* votes, float miss, float weight) noexcept nogil:
-    cdef float place = miss / BIN + (BINS + 1) / <float>2
+    cdef float place = miss * (1 / BIN) + (BINS + 1) / <float>2
     if 0 <= place < BINS:
         votes.support[<int>place] += weight
         votes.members[<int>place] += 1
@@ -65,7 +74,7 @@ cdef double likeliest_floor(PlaneFit plane, const Belt* belt, const Columns* col
     cdef const Probes* probes = &plane.probes
     cdef float distance[MAX_PROBES]
     cdef Votes mapped, unmapped
-    cdef float nearest = 100, remoteness, weight, top = NAN
+    cdef float nearest = 100, remoteness, weight, top = NAN, per_nearness = 1 / RULES.nearness
     cdef double floor = NAN, best = 0, score, miss
     cdef int k
     for k in range(probes.count):
@@ -78,11 +87,10 @@ cdef double likeliest_floor(PlaneFit plane, const Belt* belt, const Columns* col
     for k in range(probes.count):
         if distance[k] < 0:
             continue
-        remoteness = (distance[k] - nearest) / RULES.nearness
+        remoteness = (distance[k] - nearest) * per_nearness
         weight = 1 / (1 + remoteness * remoteness * remoteness)
         if columns:
-            top = height_at(columns, plane.camera.position[0] + probes.x[k],
-                            plane.camera.position[1] + probes.y[k])
+            top = mapped_under(plane, columns, k)
         if top < RULES.highest_tie:
             vote(&mapped, probes.z[k] - top - <float>expected, weight)
         if top != 0:  # what the map has there may have gone
@@ -127,8 +135,7 @@ cdef double near_miss(PlaneFit plane, const Columns* columns, double floor) noex
     cdef float miss, top, weight, misses = 0, weights = 0, mat = 0.001 * MAT_MM
     cdef int k, count = min(probes.count, <int>NEAREST_PROBES)
     for k in range(count):
-        top = height_at(columns, plane.camera.position[0] + probes.x[k],
-                        plane.camera.position[1] + probes.y[k])
+        top = mapped_under(plane, columns, k)
         miss = probes.z[k] - RULES.mat_kept * top - <float>floor
         if fabsf(top) < mat and fabsf(miss) < mat:
             weight = <float>(count - k) / count

@@ -1,6 +1,8 @@
 """Under overhangs, and down drops."""
 
 from libc.math cimport fabsf, sqrtf
+from libc.stdint cimport uint8_t
+from libc.string cimport memchr
 
 from tripcore.terrain.columns cimport CELLS_PER_METRE, FLOOR, RAISED, SUNKEN, UNSEEN, VOXEL_MM
 from tripcore.terrain.grid cimport publish_column
@@ -29,15 +31,20 @@ cdef void look_under(Cells* cells, Survey survey, const Run* run, Sighted* sight
     cdef float top, margin, range_, height, met, fall, known, free
     cdef float camera = survey.view.camera.position[2]
     cdef int k, index
-    for k in range(run.count):
+    cdef const uint8_t* states = &cells.state[run.index]
+    cdef const uint8_t* raised = <const uint8_t*>memchr(states, RAISED, run.count)
+    for k in range(raised - states if raised else run.count, run.count):
         index, top = run.index + k, cells.top[run.index + k]
-        if cells.state[index] != RAISED or top < RULES.lowest_overhang:
+        if states[k] != RAISED:
+            continue
+        if top < RULES.lowest_overhang:
             cells.underside[index] = 0
             continue
-        margin, range_ = 3 * sighted.noise[k] + <float>0.005, range_of(run, k)
-        known = cells.underside[index] * <float>(0.001 * VOXEL_MM)
-        if not (known or fabsf(sighted.through[k]) < margin and range_ < RULES.reach):
+        margin = 3 * sighted.noise[k] + <float>0.005
+        if not (cells.underside[index] or fabsf(sighted.through[k]) < margin
+                and range_of(run, k) < RULES.reach):
             continue
+        known, range_ = cells.underside[index] * <float>(0.001 * VOXEL_MM), range_of(run, k)
         free, height = 0, RULES.rung
         while height < top - RULES.rung:
             # By so much does the ray fall as it passes the column.

@@ -72,8 +72,10 @@ cdef float less_line(const Points* points, float* values, float* line) noexcept 
     cdef int k
     line[0] = line[1] = 0
     for k in range(points.count):
-        line[0] += points.weight[k] * values[k] / points.total
-        line[1] += points.weight[k] * values[k] * (points.x[k] - points.middle) / points.moment
+        line[0] += points.weight[k] * values[k]
+        line[1] += points.weight[k] * values[k] * (points.x[k] - points.middle)
+    line[0] /= points.total
+    line[1] /= points.moment
     for k in range(points.count):
         values[k] -= line[0] + line[1] * (points.x[k] - points.middle)
         squares += points.weight[k] * values[k] * values[k]
