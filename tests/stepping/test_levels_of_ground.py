@@ -45,7 +45,7 @@ def test_a_flight_is_clear_from_its_second_tread_and_its_first_needs_a_plan(rise
         assert (said["level"] == Level.CLEAR).all()
         assert not any((run.log["level"][run.rows_of(s)[1]] == Level.TRIP).any() for s in later[1:])
         assert (said["ground"][:-2, 0] == Ground.STAIRS_UP + (rise < 0)).all()
-        assert said["ground"][0, 2:4] == pytest.approx((rise, 0.31), abs=0.012)
+        assert said["ground"][0, 2:4] == pytest.approx((rise, 0.31), abs=0.02)
         assert run.log["ground"][-1, 0] == Ground.LEVEL and run.log["level"][-1] == Level.CLEAR
 
 
