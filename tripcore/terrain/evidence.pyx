@@ -136,7 +136,6 @@ cdef inline void publish(Cells* cells, Py_ssize_t first, const int* states) noex
         cells.state[first + k] = <uint8_t>states[k]
         cells.top_mm[first + k] = <int16_t>tops[k]
         cells.spread_mm[first + k] = <uint8_t>spreads[k]
-        cells.underside[first + k] = <uint8_t>(undersides[k] * (states[k] == RAISED))
 
 
 cdef vectorised update(Cells* cells, Py_ssize_t first, Py_ssize_t count, floats_in heights,

@@ -59,6 +59,8 @@ cdef void look_under(Cells* cells, Survey survey, const Run* run, Sighted* sight
         if cells.underside[index] and sighted.height[SIDE_CELLS + k] < top / 2:
             if survey.met_on_way_to(run, k, top - RULES.board) > top - RULES.rung:
                 sighted.height[SIDE_CELLS + k] = NO_HEIGHT
+            else:  # it has gone
+                cells.underside[index] = 0
 
 
 cdef void sound(Cells* cells, Survey survey, const Run* run,
