@@ -13,7 +13,6 @@ from tripcore.gait.profile import Profile
 from tripcore.gait.training import fit_prior
 
 Scores = dict[float, NDArray[Any]]  # landings.SCORE rows, by lead
-Groups = dict[str, dict[str, float]]
 PredictorName = Literal["default", "paper"]
 WARM_UP = 2  # swings that are not scored
 SHORT_PASS = 3.0  # s; a shorter walk is scored from its first swing
@@ -75,23 +74,6 @@ def evaluate(
 
 def pooled(scores: Sequence[Scores]) -> Scores:
     return {lead: np.concatenate([each[lead] for each in scores]) for lead in scores[0]}
-
-
-def by_group(groups: Sequence[str], people: Sequence[str], scores: Sequence[Scores]) -> Groups:
-    """The summary of each group's walks, with the mean over its people too."""
-    found = {}
-    for group in sorted(set(groups)):
-        of_person: dict[str, list[Scores]] = {}
-        for its_group, person, scored in zip(groups, people, scores, strict=True):
-            if its_group == group:
-                of_person.setdefault(person, []).append(scored)
-        each = [pooled(walks) for walks in of_person.values()]
-        means = np.array([100 * mean_of(scored[0.3]["error"]) for scored in each])
-        found[group] = summary(pooled(each)) | {
-            "people": len(each),
-            "over_people_cm": mean_of(means),
-        }
-    return found
 
 
 def summary(scores: Scores) -> dict[str, float]:

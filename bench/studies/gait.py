@@ -9,8 +9,9 @@ import numpy as np
 
 from bench.studies import gait_paths
 from bench.studies.priors import prior_without, recorded
-from firmware_sim.evaluation import FEEDS, ankles_only, by_group, evaluate, pooled, summary
+from firmware_sim.evaluation import FEEDS, ankles_only, evaluate, pooled, summary
 from firmware_sim.landings import mean_of, true_landings
+from firmware_sim.study import LEAD, Scored, figures_of, grouped
 from firmware_sim.walks import in_ground_frame, resampled, with_full_body
 from tests.data_folder import DATA
 from tests.gait import walks as changed
@@ -28,17 +29,19 @@ SETTLED = 1.0  # s into an overground file, from which its landings are scored
 def free(walks):
     """Also the sharp recordings by themselves, since the others leak a little of the future."""
     truths = [(found := true_landings(w))[found["time"] >= w.t[0] + SETTLED] for w in walks]
-    people = [walk.person for walk in walks]
     for feed in FEEDS:
-        scores = [
-            evaluate(walk, "default", prior_without(walk.person), feed, landings=truth, skipped=0)
-            for walk, truth in zip(walks, truths, strict=True)
-        ]
-        rows = by_group([walk.activity for walk in walks], people, scores)
-        sharp = [f"{w.activity}, sharp" if w.source_rate >= SHARP else "smooth" for w in walks]
-        for name, figures in (rows | by_group(sharp, people, scores)).items():
-            print(f"{feed:7}{name:27}", *(f"{value:7.1f}" for value in figures.values()))
-    print(" " * 34, *figures)
+        scored = []
+        for walk, truth in zip(walks, truths, strict=True):
+            prior = prior_without(walk.person)
+            scores = evaluate(walk, "default", prior, feed, landings=truth, skipped=0)
+            scored.append(Scored(walk.name, walk.person, walk.activity, scores))
+            if walk.source_rate >= SHARP:
+                scored.append(Scored(walk.name, walk.person, f"{walk.activity}, sharp", scores))
+        for name, group in grouped(scored, lambda each: each.activity).items():
+            held = mean_of(pooled([each.scores for each in group])[LEAD]["inside"])
+            figures = figures_of(group) | {"inside_at_300ms": 100 * held}
+            print(f"{feed:7}{name:24}", *(f"{value:6.1f}" for value in figures.values()))
+    print(*figures)
 
 
 def show(title, scores):

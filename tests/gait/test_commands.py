@@ -84,3 +84,24 @@ def test_evaluate_reports_by_activity_and_by_person(cli, tmp_path):
     means = [each[name]["error_300ms_cm"] for name in each if name != "P01_a"]
     assert fast["over_people_cm"] == pytest.approx(np.mean(means))
     assert {row["person"] for row in found["by_person"]} == {"P01", "P02"}
+
+
+def test_evaluate_writes_each_landing_and_names_what_it_left_out(cli, walk_file, tmp_path):
+    arrays, table, plot = dict(np.load(walk_file)), tmp_path / "each.csv", tmp_path / "plot.svg"
+    np.savez(named := tmp_path / "=1+1.npz", **arrays, person="$\\bad{$")
+    np.savez(short := tmp_path / "short.npz", **{k: v[:20] for k, v in arrays.items()})
+    done = cli("evaluate", named, short, "--csv", table, "--plot", plot, "--json", umask=0o022)
+    found = json.loads(done.stdout)
+    assert [each["file"] for each in found["left_out"]] == [str(short)]
+    same = found["same_landings"]
+    assert (
+        same["default"]["landings"] == same["paper"]["landings"] < found["all"]["paper"]["landings"]
+    )
+    with table.open() as file:
+        rows = [row for row in csv.DictReader(file) if row["method"] == "default"]
+    errors = [100 * float(row["error_300ms"]) for row in rows]
+    assert len(rows) == found["all"]["default"]["landings"] and rows[0]["walk"] == "'=1+1"
+    assert np.mean(errors) == pytest.approx(found["all"]["default"]["error_300ms_cm"], abs=0.001)
+    assert np.std(errors, ddof=1) == pytest.approx(found["all"]["default"]["spread_cm"], abs=0.001)
+    assert "<svg" in plot.read_text() and table.stat().st_mode & 0o777 == 0o600
+    assert "so it is kept" in cli("evaluate", named, "--csv", short).stderr

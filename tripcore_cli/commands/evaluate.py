@@ -1,6 +1,5 @@
 """`tripcore evaluate`."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,18 +11,6 @@ from tripcore_cli.gait_options import ProfileOption
 from tripcore_cli.output import JsonFlag, print_json, print_table, with_progress
 from tripcore_cli.overwriting import check_output, starts_with
 from tripcore_cli.walk_options import MappingOption, WalkFiles, load_reading
-
-HEADER = (
-    "method", "n", "made\n%", "450\nms", "300\nms", "150\nms", "in\n95%", "next\ncm",
-    "time\nms", "toe\nmm",
-)  # fmt: skip
-UNSTATED = "not stated"
-LEGEND = """\
-n: landings, from the third swing. made: those with a prediction. 450, 300, 150: mean horizontal
-error in cm, that long before the landing. in 95%: share inside the 95% ellipse. The rest are mean
-errors 300 ms before: of the next-but-one landing, the landing's time and the toe's clearance.
-their mean: at 300 ms, with each person counted once. Without a profile, `paper`
-predicts only after 20 swings."""
 
 
 def command(
@@ -58,7 +45,10 @@ def command(
         ),
     ] = None,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Draw the errors there too.")
+        Path | None, typer.Option(metavar="FILE", help="Draw the errors: .png, .pdf or .svg.")
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE", help="Write a row for each landing.")
     ] = None,
     mapping: MappingOption = None,
     as_json: JsonFlag = False,
@@ -66,15 +56,17 @@ def command(
     """Score the default predictor beside the paper's on recorded walks."""
     from firmware_sim import evaluation
     from firmware_sim.landings import LEADS, true_landings
+    from firmware_sim.study import LEAD, Scored
     from tripcore.gait.profile import Profile
-    from tripcore_cli.landing_plots import PLOTTED_LEADS, save_plots
+    from tripcore_cli.landing_plots import PLOTTED_LEADS, check_plot, save_plots
+    from tripcore_cli.landing_tables import print_tables, save_csv, tables_of
 
     if folds and profile:
         raise InputError("--folds fits its own priors: leave out --profile")
     if plot is not None:
-        if plot.suffix.lower() != ".png":
-            raise InputError(f"--plot writes a PNG picture, so its name must end in .png: {plot}")
-        check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
+        check_plot(plot)
+    if table is not None:
+        check_output(table, starts_with(b"walk,person,activity,method,"), "a table of landings")
     start = None if profile is None else Profile.load(profile)
     readings = [load_reading(path, mapping) for path in with_progress(walks, "Reading walks")]
     recordings = [reading.walk for reading in readings]
@@ -92,46 +84,35 @@ def command(
         for group, prior in with_progress(fitted, "Fitting priors", folds):
             profiles |= dict.fromkeys(map(id, group), prior)
 
-    methods: tuple[evaluation.PredictorName, ...] = ("default", "paper")
+    names: tuple[evaluation.PredictorName, ...] = ("default", "paper")
     leads = LEADS if plot is None else PLOTTED_LEADS
-    scores: dict[str, list[evaluation.Scores]] = {method: [] for method in methods}
-    rows = []
-    for walk in with_progress(recordings, "Scoring"):
+    methods: dict[str, list[Scored]] = {name: [] for name in names}
+    left_out = []
+    for path, walk in with_progress(list(zip(walks, recordings, strict=True)), "Scoring"):
         landings = true_landings(walk)
-        for method in methods:
-            scored = evaluation.evaluate(walk, method, profiles[id(walk)], feed, leads, landings)
-            scores[method].append(scored)
-            rows.append({"walk": walk.name, "method": method, **evaluation.summary(scored)})
-    pooled = {method: evaluation.pooled(each) for method, each in scores.items()}
-    overall = {method: evaluation.summary(each) for method, each in pooled.items()}
-    if not overall["default"]["landings"]:
+        both = [
+            evaluation.evaluate(walk, n, profiles[id(walk)], feed, leads, landings) for n in names
+        ]
+        if not len(both[0][LEAD]):
+            reason = f"it has {len(landings)} whole swing(s), and none late enough to be scored"
+            left_out.append({"file": str(path), "reason": reason})
+            continue
+        for scored, scores in zip(methods.values(), both, strict=True):
+            scored.append(Scored(walk.name, walk.person or walk.name, walk.activity, scores))
+    if not methods["default"]:
         raise InputError("found no landing to score: is this a walk of three swings or more?")
     if plot is not None:
-        save_plots(pooled, plot)
+        save_plots(methods, plot)
+    if table is not None:
+        save_csv(methods, table)
 
-    people = [walk.person or walk.name for walk in recordings]
-    labels = {"person": people, "activity": [walk.activity or UNSTATED for walk in recordings]}
-    by = {
-        kind: [
-            {kind: group, "method": method, **figures}
-            for method in methods
-            for group, figures in evaluation.by_group(groups, people, scores[method]).items()
-        ]
-        for kind, groups in labels.items()
-    }
     if as_json:
-        grouping |= {"by_person": by["person"], "by_activity": by["activity"]}
         faults = [{"walk": r.walk.name, **fault.as_json()} for r in readings for fault in r.faults]
-        print_json({"walks": rows, "all": overall, "faults": faults, **grouping})
+        print_json(tables_of(methods) | {"left_out": left_out, "faults": faults, **grouping})
         return
-    if len(recordings) > 1:
-        rows += [{"walk": "all", "method": method, **each} for method, each in overall.items()]
-    _print_rows("Landing errors", ("walk", *HEADER), rows)
-    if len(set(people)) < len(people):
-        _print_rows("By person", ("person", *HEADER), by["person"])
-    if any(walk.activity for walk in recordings):
-        _print_rows("By activity", ("activity", *HEADER, "people", "their\nmean"), by["activity"])
-    print(LEGEND)
+    print_tables(tables_of(methods))
+    for each in left_out:
+        print(f"Left out {each['file']}: {each['reason']}.")
 
 
 def _with_people(
@@ -174,14 +155,3 @@ def _people(paths: list[Path], walks: list[Walk], folds: int) -> list[dict[str, 
 def _print_people(people: list[dict[str, Any]], source: str) -> None:
     rows = [(each["fold"], each["person"], "\n".join(each["files"])) for each in people]
     print_table(f"People, {source}", ("fold", "person", "files"), rows)
-
-
-def _print_rows(title: str, header: tuple[str, ...], rows: list[dict[str, Any]]) -> None:
-    cells = ([_cell(*item) for item in row.items()][: len(header)] for row in rows)
-    print_table(title, header, cells)
-
-
-def _cell(name: str, value: object) -> object:
-    if not isinstance(value, float):
-        return value
-    return "-" if math.isnan(value) else f"{value:.{int(name.endswith(('_cm', '_mm')))}f}"
