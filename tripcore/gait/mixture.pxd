@@ -42,7 +42,7 @@ cdef struct Network:            # two rectified layers, and a linear one that al
     float last[HIDDEN][ANSWERS]
     float last_bias[ANSWERS]
     float linear[INPUTS][LINEAR]
-    float widening[2]           # of the ellipse on new people: log factor, and power of its size
+    float widening[3]           # log factor of new people's ellipses: 1, log size and has_pelvis
 
 cdef struct Landing:            # ground frame; the sender's time
     double spot[2]
@@ -54,6 +54,7 @@ cdef struct Landing:            # ground frame; the sender's time
 
 cdef struct Mixture:
     int likeliest
+    float has_pelvis
     float probabilities[MANOEUVRES]
     Landing landings[MANOEUVRES][MAX_SWINGS]
 

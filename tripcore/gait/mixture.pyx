@@ -77,7 +77,7 @@ cdef void predict(const Network* network, const float* inputs, const Moment* mom
     cdef Guess* guess
     cdef int kind, i
     forward(network, inputs, <float*>&answers, shared)
-    out.likeliest = 0
+    out.likeliest, out.has_pelvis = 0, moment.cues.has_pelvis
     for kind in range(MANOEUVRES):
         if answers.logits[kind] > answers.logits[out.likeliest]:
             out.likeliest = kind
@@ -146,5 +146,6 @@ cdef void spread_about(const Network* network, const Mixture* mixture, int swing
         variance[2] += mixture.probabilities[kind] * (
             other.variance[2] + (other.rise - centre.rise) ** 2)
         both += mixture.probabilities[kind] * along * across
-    x = expf(widening + network.widening[0] + network.widening[1] * logf(variance[0] + variance[1]))
+    x = expf(widening + network.widening[0] + network.widening[1] * logf(variance[0] + variance[1])
+             + network.widening[2] * mixture.has_pelvis)
     covariance_out_of_frame(&axes, x * variance[0], x * variance[1], x * both, variance[2], out)

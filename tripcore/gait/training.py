@@ -22,8 +22,8 @@ from tripcore.gait.variations import Swings, varied
 from tripcore.gait.widening import fit_widening
 from tripcore.walk import Floats, Walk
 
-PIECES = 9000  # varied pieces of walk, and rounds of the network's training, at an effort of 1
-ROUNDS = 16000
+PIECES = 12000  # varied pieces of walk, and rounds of the network's training, at an effort of 1
+ROUNDS = 24000
 PIECE_SECONDS = 9
 SHORT_PASS = 3  # s
 STEADY_SECONDS = 12, 70  # of a walk that can teach the slopes: at least, and used at a time
@@ -87,7 +87,7 @@ def fit_prior(
         return [Examples.of(surveyor, track, share, random) for track in tracks]
 
     _set(prior, _fit_slopes(examples(long, STEADY_SECONDS[1], 0.5)))
-    drawn = _drawn(_with_best_shoes(sharp), effort * PIECES / 8, random)
+    drawn = _drawn(_with_best_shoes(sharp), effort * PIECES / 10, random)
     _set(prior, _fit_shapes(Examples.joined(examples(drawn, PIECE_SECONDS, 0, wild=True)).swings))
     # Made-up styles keep the network from knowing people by their swings, but are no true shapes.
     drawn = _drawn(sources, effort * PIECES, random)
@@ -105,7 +105,7 @@ def fit_prior(
     ]
     _set(prior, fit_mixture(Examples.joined(known), int(effort * ROUNDS / 2), random, progress))
     strangers = [source for source in sources if source.person in apart] or sources
-    tracks = [source.recorded for source in _drawn(strangers, effort * PIECES / 20, random)]
+    tracks = [source.recorded for source in _drawn(strangers, effort * PIECES / 30, random)]
     prior["widening"] = fit_widening(prior, tracks)
     _set(prior, fit_mixture(Examples.joined(pieces), int(effort * ROUNDS), random, progress))
     return Profile(prior=prior)

@@ -1,7 +1,5 @@
 """Fits how much wider a prior's ellipses must be, to hold the landings of people it has not met."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tripcore.gait.adaptive import AdaptivePredictor
@@ -21,14 +19,14 @@ SIZES = 6  # of ellipse, that are told apart
 def fit_widening(prior: np.void, tracks: list[Track]) -> Floats:
     """Network.widening of mixture.pxd, for a prior that has none."""
     surveyor = Surveyor(prior)
-    fed = (
-        replace(track, values=track.values[:LONGEST], has=track.has & FEEDS[number % len(FEEDS)])
-        for number, track in enumerate(tracks)
-    )
-    sizes, distances = np.hstack([_misses(prior, surveyor, track) for track in fed])
-    alike = np.array_split(sizes.argsort(), SIZES)
-    lacking = [np.log(np.quantile(distances[rows], HELD) / ELLIPSE) for rows in alike]
-    return np.polyfit([np.log(sizes[rows]).mean() for rows in alike], lacking, 1)[::-1]
+    terms, lacking = [], []
+    for has in FEEDS:
+        fed = (Track(track.values[:LONGEST], track.has & has) for track in tracks)
+        sizes, distances = np.hstack([_misses(prior, surveyor, track) for track in fed])
+        for rows in np.array_split(sizes.argsort(), SIZES):
+            terms.append([1, np.log(sizes[rows]).mean(), bool(has & HAS_PELVIS)])
+            lacking.append(np.log(np.quantile(distances[rows], HELD) / ELLIPSE))
+    return np.asarray(np.linalg.lstsq(terms, lacking)[0])
 
 
 def _misses(prior: np.void, surveyor: Surveyor, track: Track) -> Floats:
