@@ -11,7 +11,7 @@ from firmware_sim.landings import true_landings
 from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, play
 from firmware_sim.scenarios.scoring import encounter_with
 from firmware_sim.scenarios.stepping_over import stepping_over_trial
-from firmware_sim.scenarios.trials import Subject
+from firmware_sim.scenarios.trials import Subject, Trial
 from firmware_sim.strides import strides
 from firmware_sim.walks import generated_walk
 from tests.gait import walks
@@ -88,6 +88,14 @@ def next_to_land(found):
     return found["swings"][
         np.arange(len(found)), (found["swings"]["landing_in"] > 0).argmax(axis=1)
     ]
+
+
+@pytest.mark.parametrize("feed", ["full", "ankles"])
+def test_the_knees_of_a_crouched_wearer_who_turns_are_no_obstacle(feed):
+    walk = walks.winding(generated_walk(8, 0.8))
+    subject = Subject.of(replace(walk, pelvis=walk.pelvis * [1, 1, 0] + [0, 0, 0.8]))
+    (run,) = play(Trial(subject, subject.walk, [], 0), [Setup(feed=feed)], SMALL_VIDEO)
+    assert run.log["level"].max() == Level.CLEAR
 
 
 def test_a_side_step_is_checked_where_the_toes_are():

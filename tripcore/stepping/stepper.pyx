@@ -64,6 +64,27 @@ cdef void take(Feet* feet, const Swing* swing, float turn) noexcept nogil:
     feet.free_in = max(swing.landing_in, RULES.trigger)
 
 
+cdef void spread_over(const Footstep* steps, int count, Swing* swing) noexcept nogil:
+    """The landing of the first, which is `swing`, gets the spread of them all about it."""
+    cdef float total = steps[0].weight, share, ahead, across
+    cdef float away[2]
+    cdef const Footstep* step
+    cdef int index, row, column
+    for index in range(1, count):
+        step = &steps[index]
+        total += step.weight
+        share = step.weight / max(total, <float>1e-20)
+        ahead, across = step.spread[ALONG] ** 2, step.spread[ACROSS] ** 2
+        for row in range(2):
+            away[row] = step.start[row] + step.stride * step.direction[row] - swing.landing[row]
+        for row in range(2):
+            for column in range(2):
+                swing.landing_cov[row][column] += share * (
+                    away[row] * away[column] + across * (row == column)
+                    + (ahead - across) * step.direction[row] * step.direction[column]
+                    - swing.landing_cov[row][column])
+
+
 cdef void likeliest_first(Footstep* steps, int count) noexcept nogil:
     cdef int index
     for index in range(1, count):
@@ -272,15 +293,18 @@ cdef class Stepper:
 
         first = first_foot(self, &feet) if moving == NO_FOOT else 1 - moving
         if moving != NO_FOOT:
+            memset(steps, 0, sizeof(steps))
             # A plan that this swing does not follow may be meant for the foot's next.
             plan_waits = self.weigh_swing(&feet, moving, steps) and self.plan.foot == moving
             self.paths.make(&steps[0], &self.pattern, &foot[moving], &out.swings[0])
+            count = CHOICES
             for index in range(walking.count * (self.under_way[moving].foot == NO_FOOT)):
                 if walking.swings[index].foot == moving and walking.swings[index].under_way:
-                    out.swings[0], steps[1].weight = walking.swings[index], 0
-            if steps[1].weight > RULES.unforeseen:
+                    out.swings[0], count = walking.swings[index], 1
+            if count > 1 and steps[1].weight > RULES.unforeseen:
                 self.add(&steps[1], others)
             take(&feet, &out.swings[0], steps[0].turn)
+            spread_over(steps, count, &out.swings[0])
             out.count = 1
 
         for side in range(2):
@@ -291,10 +315,10 @@ cdef class Stepper:
                                  steps)
             for index in range(count):
                 if side == first and index == 0:
-                    steps[0].weight = judged
                     self.paths.make(&steps[0], &self.pattern, &foot[side], &out.swings[out.count])
-                    later = feet
+                    later, out.swings[out.count].weight = feet, judged
                     take(&later, &out.swings[out.count], steps[0].turn)
+                    spread_over(steps, count, &out.swings[out.count])
                     out.count += 1
                 elif judged and steps[index].weight >= RULES.least_choice:
                     steps[index].weight = 1

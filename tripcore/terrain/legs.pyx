@@ -17,7 +17,8 @@ cdef enum:
 cdef double FOOT_REACH = 0.35, FOOT_RADIUS = 0.13, FAN_RADIUS = 0.23, TOES_UP = 0.15
 cdef double RESTING_RADIUS = 0.11, PAST_TIP = 0.07, UNPOINTED = 0.02
 cdef float BASELINE = 0.1       # between the imagers, at most
-cdef double HIP_HEIGHT = 0.9, BONE = 0.44, KNEE_AHEAD = 0.12
+cdef double HIP_HEIGHT = 0.9, CROUCHED = 0.7, BONE = 0.44, KNEE_AHEAD = 0.12
+cdef double CAMERA_AHEAD = 0.15  # of the hips, where the feed has no pelvis
 cdef double SHANK_RADIUS = 0.17, THIGH_RADIUS = 0.22
 
 cdef double MOVING = 0.3        # m/s
@@ -79,14 +80,14 @@ cdef void shape_leg(const Viewpoint* view, const Body* wearer, int side, float s
         ankle[k] = wearer.ankle[side][k]
         tip[k] = ankle[k] + (reach - radius) * forward[k]
         hip[k] = (wearer.pelvis[k] if wearer.has & HAS_PELVIS
-                  else (wearer.ankle[0][k] + wearer.ankle[1][k]) / 2)
+                  else view.camera.position[k] - CAMERA_AHEAD * view.heading[k])
         shin[k] = ankle[k]
     # Heights count from the floor that the camera saw, whatever the feed calls zero.
     ankle[2] = tip[2] = wearer.ankle[side][2] - lowest_ankle(wearer) + (
         view.sole + usual_ankle_height())
     shin[2] = ankle[2] + 0.08
-    hip[2] = view.sole + HIP_HEIGHT
-    # A foot on a stair folds the leg, and the knee comes forward.
+    hip[2] = view.sole + min(max(view.camera.position[2] - view.sole - 0.04, CROUCHED), HIP_HEIGHT)
+    # A crouch or a foot on a stair folds the leg, and the knee comes forward.
     bend = max(sqrt(max(BONE * BONE - (apart(hip, ankle) / 2) ** 2, 0)) - SHANK_RADIUS / 3,
                KNEE_AHEAD)
     for k in range(2):
