@@ -104,7 +104,7 @@ def misses(options):
                         print(
                             f"missed: {name}, {gait}, {feed}, {trial.seed}, {contact - start:.1f}"
                         )
-            seconds, metres = np.percentile(delays or [(0, 0)], [50, 95], axis=0).T
+            seconds, metres = np.percentile(delays or [(np.nan, np.nan)], [50, 95], axis=0).T
             row.append(f"{sum(missed)} of {len(missed)}")
             row.append("{:.2f}, {:.2f}".format(*(metres if gait == "exoskeleton" else seconds)))
         rows.append(row)
