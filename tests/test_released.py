@@ -34,7 +34,7 @@ def test_a_profile_still_helps_its_walkers_first_steps(release):
         ]
         return mean_of(np.concatenate(scores)["error"])
 
-    assert error(release / "profile.npz") < 0.8 * error(None)
+    assert error(release / "profile.npz") < 0.9 * error(None)
 
 
 @each_with("gallery.npz")

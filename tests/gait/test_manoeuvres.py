@@ -77,11 +77,11 @@ def test_even_a_sure_stop_counts_as_going_on_until_the_foot_is_in_the_air():
     prior["last_bias"][0, LOGITS][STOP] += 40
     found = forecasts(overground(6), profile=Profile(prior=prior[0]))[120:]
     plain = forecasts(overground(6))[120:]
-    start_in = next_to_land(found)["start_in"]
-    early, going_on = start_in > -0.099, found["others"]["swings"][:, 0]
+    start_in = next_to_land(plain)["start_in"]
+    early, going_on = abs(start_in + 0.05) < 0.049, found["others"]["swings"][:, 0]
     assert early.sum() > 20 and (going_on["weight"][early] == 1).all()
     np.testing.assert_allclose(going_on["landing"][early], next_to_land(plain)["landing"][early])
-    assert not found["others"]["count"][start_in < -0.101].any()
+    assert not found["others"]["count"][abs(start_in + 0.25) < 0.149].any()
 
 
 def next_to_land(found):

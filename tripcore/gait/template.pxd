@@ -17,7 +17,7 @@ cdef struct Cues:               # the few parts of a Context that tell one weare
     float marks[MARKS]          # those that tell the phase
     float step_time
     float has_shoes, has_pelvis
-    float padding
+    float age                   # see Context
 
 cdef struct Knot:
     Cues cues

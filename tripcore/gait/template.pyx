@@ -10,10 +10,11 @@ cdef enum:                      # of Cues.values
 cdef struct Rules:
     float memory                # steps of each foot
     float borrowed              # steps that the other foot's template is worth, at most
+    float past                  # s of feed that the cues need
     float odd                   # m of Pace at which a stride counts half
     float fresh                 # ... and at which a steady one halves the template
 
-cdef Rules RULES = Rules(memory=16, borrowed=2, odd=0.1, fresh=0.1)
+cdef Rules RULES = Rules(memory=16, borrowed=2, past=0.5, odd=0.1, fresh=0.1)
 
 
 cdef void read_cues(const Context* context, Cues* out) noexcept nogil:
@@ -29,7 +30,7 @@ cdef void read_cues(const Context* context, Cues* out) noexcept nogil:
         context.pelvis_past[3][1]]
     out.marks[:] = [context.other[0], 2 * context.lead[2][0], 2 * context.lead[2][2],
                     2 * context.other_past[0][0]]
-    out.step_time, out.padding = context.step_time, 0
+    out.step_time, out.age = context.step_time, context.age
     out.has_shoes, out.has_pelvis = context.has_shoes, context.has_pelvis
 
 
@@ -84,7 +85,7 @@ cdef void match(const Template* usual, int lead, const Cues* cues, Match* out) n
     cdef Knot knot
     cdef int i
     memset(out, 0, sizeof(Match))
-    out.steps = usual.steps[0] + usual.steps[1]
+    out.steps = (usual.steps[0] + usual.steps[1]) * (cues.age >= RULES.past)
     if out.steps <= 0:
         return
     blend(usual, lead, find_phase(usual, lead, own_share(usual.steps, lead), cues), &knot)

@@ -13,6 +13,7 @@ cdef enum:
 
 cdef float RECENT = 0.15        # share of each step in Misses.mean
 cdef float WORST = 0.3          # m; a greater miss tells no more
+cdef float[2] STEADIEST = [0.012, 0.007]  # m; the network has met nobody who is missed by less
 cdef float WIDENING = 0.6       # of Wearer.widening, for one landing outside
 cdef float[2] WIDTHS = [-0.4, 1.5]
 
@@ -69,3 +70,4 @@ cdef void note_miss(const Step* step, Misses* misses) noexcept nogil:
         if misses.mean[axis] == 0:
             misses.mean[axis] = WORST / 6
         misses.mean[axis] += RECENT * (fabsf(misses.last[axis]) - misses.mean[axis])
+        misses.mean[axis] = max(misses.mean[axis], STEADIEST[axis])

@@ -10,8 +10,8 @@ from tripcore.gait.forecast cimport ACROSS, PATH_POINTS
 from tripcore.risk.bounds cimport clamp
 
 cdef double TRIP_HOLD = 0.15        # s for which a level outlasts its cause
-cdef double REFUTED_HOLD = 0.03     # ... once the foot's risk has fallen below
-cdef float REFUTED = 0.05
+cdef double REFUTED_HOLD = 0.02     # ... once the foot's risk has fallen below
+cdef float REFUTED = 0.1
 cdef double CAUTION_HOLD = 0.3
 cdef double UNSEEN_HOLD = 0.1
 cdef float LIFTING = 0.1            # s before lift-off from which a swing counts as under way
