@@ -3,8 +3,7 @@
 A sample goes through steps (context and template), mixture (landings) and paths (whole swings).
 """
 
-from libc.math cimport INFINITY, NAN, fabs, isfinite
-from libc.stdint cimport int64_t
+from libc.math cimport INFINITY, NAN, isfinite
 
 from tripcore.body cimport Body
 from tripcore.codes cimport GAIT_UNPREDICTABLE, LEARNING, STANDING
@@ -18,9 +17,10 @@ from tripcore.gait.predictor cimport Predictor
 from tripcore.gait.promp cimport WEIGHTS, load
 from tripcore.gait.regression cimport Regression, regress
 from tripcore.gait.rhythm cimport Rhythm, follow_rhythm
+from tripcore.gait.sample_log cimport SampleLog
 from tripcore.gait.shapes cimport Measured, Shapes, flattening_time
 from tripcore.gait.steps cimport Moment, StepFollower
-from tripcore.gait.structs cimport fill
+from tripcore.gait.structs cimport aligned, fill
 from tripcore.gait.swings cimport LANDED, LIFTED, SETTLED, SETTLING, SWINGING, Foot
 from tripcore.gait.wearer cimport Ellipse, Lesson, Wearer, hold_share, learn_slice, start_wearer
 
@@ -29,17 +29,12 @@ from dataclasses import replace
 import numpy as np
 
 from tripcore.gait import layouts
-from tripcore.gait.profile import KEPT_SAMPLES, measured, shipped_prior
+from tripcore.gait.profile import measured, shipped_prior
 
 cdef struct Prior:
     Network network
     Regression regression
     Shapes shapes
-
-cdef struct Logged:             # layouts.LOGGED
-    Body body
-    int profile
-    unsigned char assisted[2]
 
 cdef struct Rules:
     double showing              # s in the air, after which a foot can show what it does
@@ -47,11 +42,9 @@ cdef struct Rules:
     float least_weight          # of an alternative that is worth a path
     double astray[2]            # m, level and up, from the ankle to a landing that was unforeseen
     double tested               # s before a landing at which its ellipse is put to the test
-    double spacing              # s between logged samples
 
 cdef Rules RULES = Rules(showing=0.1, ruled_out=0.1, least_weight=0.15, astray=[0.12, 0.05],
-                         tested=0.3, spacing=0.015)
-cdef int64_t LOG_SIZE = 2 * KEPT_SAMPLES
+                         tested=0.3)
 
 
 cdef inline bint is_finite(const Mixture* mixture) noexcept nogil:
@@ -77,7 +70,7 @@ cdef void weigh_risks(const Mixture* mixture, bint shown, float* weights) noexce
 cdef class AdaptivePredictor(Predictor):
     cdef StepFollower follower
     cdef PathMaker paths
-    cdef object prior_memory, wearer_memory, log_memory
+    cdef object prior_memory, wearer_memory
     cdef const Prior* prior
     cdef float inputs[INPUTS]
     cdef Mixture mixture
@@ -95,10 +88,7 @@ cdef class AdaptivePredictor(Predictor):
     cdef Wearer* wearer             # the current one
     cdef Wearer* at_last_pause      # the current one when the wearer could last have changed
     cdef bint paused, first_is_stranger
-
-    cdef Logged* log                # a ring of the samples of walking, for the profiles
-    cdef int64_t logged, logged_at_last_pause
-    cdef int64_t[::1] log_starts    # for each profile, the first sample that may be its own
+    cdef SampleLog log
 
     def __init__(self, profiles):
         cdef unsigned char[::1] memory
@@ -115,8 +105,7 @@ cdef class AdaptivePredictor(Predictor):
         self.paths.detector, self.paths.shapes = self.follower.detector, &self.prior.shapes
         load(&self.paths.deviations, np.zeros(WEIGHTS), prior["weight_covariance"])
 
-        memory = self.log_memory = aligned(LOG_SIZE * sizeof(Logged))
-        self.log, self.log_starts = <Logged*>&memory[0], np.zeros(self.profile_count, np.int64)
+        self.log = SampleLog(self.profile_count)
         memory = self.wearer_memory = aligned((2 * self.profile_count + 1) * sizeof(Wearer))
         self.wearers = <Wearer*>&memory[0]
         self.loaded = self.wearers + self.profile_count
@@ -135,7 +124,7 @@ cdef class AdaptivePredictor(Predictor):
         To fit a prior, give a row for each sample of layouts.MOMENT, of the network's inputs and of
         layouts.MEASURED, in zeros. They are filled where there is walking, or a swing has settled.
         """
-        cdef const unsigned char[::1] source = raw(np.ascontiguousarray(samples["body"]))
+        cdef const unsigned char[::1] source = samples["body"].copy().view(np.uint8)
         cdef const unsigned char[:, :] assisted = samples["assisted"]
         cdef bint surveying = moments is not None
         cdef unsigned char[::1] moment_bytes, swing_bytes
@@ -143,7 +132,7 @@ cdef class AdaptivePredictor(Predictor):
         cdef Py_ssize_t i
         cdef int side
         if surveying:
-            moment_bytes, swing_bytes = raw(moments), raw(swings)
+            moment_bytes, swing_bytes = moments.view(np.uint8), swings.view(np.uint8)
         start_wearer(&self.prior.regression, self.wearer)
         self.restart()
         for i in range(len(samples)):
@@ -164,10 +153,7 @@ cdef class AdaptivePredictor(Predictor):
         self.lesson.step = NULL
 
     def profile(self):
-        profile = self.profiles[self.wanted]
-        first = max(self.log_starts[self.wanted], self.logged - LOG_SIZE)
-        rows = self.log_memory.view(layouts.LOGGED)[np.arange(first, self.logged) % LOG_SIZE]
-        rows = rows[rows["profile"] == self.wanted]
+        profile, rows = self.profiles[self.wanted], self.log.rows_of(self.wanted)
         return replace(profile, samples=measured(profile.samples, rows["body"], rows["assisted"]))
 
     def usual_step(self):
@@ -207,24 +193,19 @@ cdef class AdaptivePredictor(Predictor):
                 hold_share(self.wearer, &self.ellipses[side], self.ankle_of(side))
         if self.follower.walking:
             self.paused = False
-            self.keep(body)
+            if self.rhythm.holds:
+                self.log.add(body, self.current)
             gather_inputs(&self.follower.context, self.follower.moment, &self.wearer.misses,
                           self.inputs)
             predict(&self.prior.network, self.inputs, self.follower.moment, &self.mixture)
             self.odd |= not is_finite(&self.mixture)
             self.note_forecast(self.follower.lead, body.time)
         elif not self.paused:
-            self.paused = True
-            self.at_last_pause[0], self.logged_at_last_pause = self.wearer[0], self.logged
+            self.paused, self.at_last_pause[0] = True, self.wearer[0]
+            self.log.pause()
         if self.wanted != self.current and (
                 self.paused or feet[0].event == LANDED or feet[1].event == LANDED):
             self.switch_profile()
-
-    cdef void keep(self, const Body* body) noexcept nogil:
-        if self.rhythm.holds and not (self.logged and fabs(
-                body.time - self.log[(self.logged - 1) % LOG_SIZE].body.time) < RULES.spacing):
-            self.log[self.logged % LOG_SIZE] = Logged(body[0], self.current, [False, False])
-            self.logged += 1
 
     cdef void note_forecast(self, int side, double now) noexcept nogil:
         cdef Ellipse* ellipse = &self.ellipses[side]
@@ -313,8 +294,7 @@ cdef class AdaptivePredictor(Predictor):
 
     cdef void mark_assisted(self, int foot) noexcept nogil:
         self.note_assistance(foot)
-        if self.logged > self.logged_at_last_pause:
-            self.log[(self.logged - 1) % LOG_SIZE].assisted[foot] = True
+        self.log.mark_assisted(foot)
 
     cdef void note_assistance(self, int foot) noexcept nogil:
         if self.follower.detector.feet[foot].state != SETTLING:
@@ -327,31 +307,19 @@ cdef class AdaptivePredictor(Predictor):
     cdef void switch_profile(self) noexcept nogil:
         # Nobody swaps the exoskeleton in mid-walk: the steps since the last pause were the new
         # wearer's, and must not stay in the old one's profile.
-        cdef int64_t sample
-        for sample in range(max(self.logged_at_last_pause, self.logged - LOG_SIZE), self.logged):
-            self.log[sample % LOG_SIZE].profile = -1
+        self.log.disown()
         self.wearer[0] = self.at_last_pause[0]
         self.follower.disown()
         self.current, self.wearer = self.wanted, &self.wearers[self.wanted]
         if self.current == 0 and self.first_is_stranger:  # no two strangers are alike
             self.forget()
-        self.at_last_pause[0], self.logged_at_last_pause = self.wearer[0], self.logged
+        self.at_last_pause[0] = self.wearer[0]
+        self.log.pause()
 
     cdef void forget(self) noexcept nogil:
         self.follower.disown()
         self.wearer[0] = self.at_last_pause[0] = self.loaded[self.current]
-        self.log_starts[self.current] = self.logged
+        self.log.forget(self.current)
 
 
-def raw(rows):
-    return rows.view(np.uint8)
-
-
-def aligned(size):
-    """Zeroed bytes that start on a cache line. They are written, so the loop meets no new page."""
-    memory = np.full(size + 64, 0, np.uint8)
-    return memory[-memory.ctypes.data % 64:][:size]
-
-
-assert layouts.LOGGED.itemsize == sizeof(Logged)
 assert (layouts.MOMENT.itemsize, layouts.MEASURED.itemsize) == (sizeof(Moment), sizeof(Measured))

@@ -13,3 +13,11 @@ cdef inline array_of(const void* source, dtype):
     import numpy
 
     return numpy.frombuffer(bytearray((<const char*>source)[:dtype.itemsize]), dtype)[0]
+
+
+cdef inline aligned(size):
+    """Zeroed bytes that start on a cache line. They are written, so the loop meets no new page."""
+    import numpy
+
+    memory = numpy.full(size + 64, 0, numpy.uint8)
+    return memory[-memory.ctypes.data % 64:][:size]
