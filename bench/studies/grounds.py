@@ -19,6 +19,8 @@ from tripcore import Ground, Level
 
 SETUPS = {"planned": Setup(planned=True), "no plan": Setup()}
 NAMED_BY, DOWN_BY = 1.0, 0.5  # m from the first edge
+CAUTION_HELD = 0.35  # s for which a warning of the edge outlasts the landing
+LAST_STEP = 0.6  # m
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,10 @@ def rug(_, seed, camera):
         yield f"{name}: stop, %", 100 * run.log["stop"].any()
         yield f"{name}: not level, %", 100 * (run.log["ground"][:, 0] > Ground.LEVEL).any()
         yield f"{name}: warned at the edge, %", 100 * warned[walk.t <= both_on].any()
-        yield f"{name}: warned on it, %", 100 * warned[walk.t > both_on].any()
+        on_it = walk.t > both_on + CAUTION_HELD
+        leaving = toe_reach(staged) > staged.ground.x + staged.ground.landing - LAST_STEP
+        yield f"{name}: warned on it, %", 100 * warned[on_it & ~leaving].any()
+        yield f"{name}: warned at its far end, %", 100 * warned[leaving].any()
 
 
 def furniture(_, seed, camera):
