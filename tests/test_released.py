@@ -14,7 +14,7 @@ from tripcore import Controller, Gallery
 from tripcore.pose.calibration import Calibration, mount
 
 RELEASED = Path(__file__).with_name("released")  # a release's folder holds the formats new in it
-VERDICTS = {"0.1.0": 478, "0.2.0": 61}
+VERDICTS = {"0.1.0": 478, "0.2.0": 61, "0.2.0-version3": 61}
 
 
 def each_with(name):
