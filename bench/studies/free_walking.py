@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from bench.studies.breakdowns import FEEDS, is_miss
 from bench.studies.priors import prior_without, recorded
 from bench.studies.warning_figures import print_rows
 from bench.studies.warning_subjects import load_subjects
@@ -15,15 +16,13 @@ from firmware_sim.contact import Truth
 from firmware_sim.landings import true_landings
 from firmware_sim.scenarios import figures
 from firmware_sim.scenarios.figures import Share
-from firmware_sim.scenarios.playing import SMALL_VIDEO, Setup, play
+from firmware_sim.scenarios.playing import SMALL_VIDEO, play
 from firmware_sim.scenarios.scoring import encounter_with, score
 from firmware_sim.scenarios.stepping_over import stepping_over_trial
 from firmware_sim.scenarios.trials import Subject, seeded_trial
 from tripcore import Level
 from tripcore_cli.output import with_progress
 
-FEEDS = {"full": Setup(), "ankles": Setup(feed="ankles")}
-MISS = (0.45, 0.1)  # s before the contact
 SHORTEST = 8  # s; a shorter walk ends before an obstacle has been approached
 SPARE = 0.05  # m
 
@@ -42,13 +41,16 @@ def turns(options):
         subject = Subject.of(walk, walk.person, prior_without(walk.person))
         for placement in ("empty", *["in path"] * options.rounds):
             trial = seeded_trial(subject, placement, int(random.integers(2**31)))
+            truth = Truth(trial.walk)
+            passages = [(each.box, truth.passage(each.box)) for each in trial.obstacles]
+            contacts = [  # where a walk crosses itself, a box may be put down on a foot
+                passage.time
+                for box, passage in passages
+                if passage.contact and passage.time > box.appears_at + figures.IN_VIEW
+            ]
             for feed, run in zip(FEEDS, play(trial, FEEDS.values(), SMALL_VIDEO), strict=True):
-                scores[feed, placement].append(scored := score(run))
-                for met in scored.encounters:
-                    if met.contact and abs(met.height) >= figures.LOWEST:
-                        ahead = met.time - run.walk.t
-                        levels = run.log["level"][(ahead < MISS[0]) & (ahead > MISS[1])]
-                        missed[feed].append((levels == Level.CLEAR).all())
+                scores[feed, placement].append(score(run, truth))
+                missed[feed] += [is_miss(run.walk.t, run.log["level"], at) for at in contacts]
     rows = {}
     for feed in FEEDS:
         met, empty = (figures.warning_figures(scores[feed, each]) for each in ("in path", "empty"))
