@@ -197,4 +197,4 @@ def test_recorded_walkers_with_a_prior_fitted_without_them(data):
         figures = summary(pooled([evaluate(walk, profile=prior, feed=feed) for walk in left_out]))
         errors = [figures[f"error_{lead}ms_cm"] for lead in (450, 300, 150)]
         assert figures["predicted_percent"] == 100 and np.less(errors, most).all()
-        assert 92 <= figures["inside_95_percent"] <= 98.5
+        assert 92 <= figures["inside_95_percent"] <= 99

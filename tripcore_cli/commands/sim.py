@@ -61,6 +61,7 @@ def command(
         check_output(plot, starts_with(b"\x89PNG"), "a PNG picture")
     if follow and not scene:
         raise InputError("--follow goes with --scene: random scenes are played both ways")
+    subjects = [Subject.of(load_walk(path, mapping)) for path in walks or ()]
     climb = climbing_trial(scene, seed) if scene else None
     if climb and (walks or follow or plot):
         raise InputError(
@@ -70,7 +71,7 @@ def command(
         raise InputError("--planned is for the generated exoskeleton gaits: give no walk or scene")
     if scene and len(walks or ()) > 1:
         raise InputError("--scene takes one walk")
-    subjects = [Subject.of(load_walk(path, mapping)) for path in walks or ()] or [
+    subjects = subjects or [
         Subject.of(generated_walk(seconds, speed=speed, seed=seed), f"generated at {speed} m/s")
         for seconds, speed in GENERATED
     ]
