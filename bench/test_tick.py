@@ -42,7 +42,7 @@ def test_whole_tick_p99(benchmark, monkeypatch):
     peer = peer_job(monkeypatch, random_prior(np.random.default_rng(0)))
     passes = [one_pass(peer) for _ in range(PASSES)]
     ticks, slots, peers = (np.median(each, axis=0) for each in zip(*passes, strict=True))
-    seconds, peer_seconds, gate = np.percentile(ticks, 99), np.median(peers), 1.4
+    seconds, peer_seconds, gate = np.percentile(ticks, 99), np.median(peers), 1.1
     benchmark.extra_info.update(
         peer="movement_primitives, one conditioning", seconds=seconds, peer_seconds=peer_seconds,
         ratio=peer_seconds / seconds, target=2, gate=gate, latencies=ticks.tolist(),
